@@ -1,0 +1,4 @@
+//! A finite-domain constraint solver.
+
+#[cfg(feature = "cli")]
+pub mod queens;

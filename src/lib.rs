@@ -1,4 +1,39 @@
-//! A finite-domain constraint solver.
+//! A small, readable and very fast finite-domain constraint solver.
+//!
+//! Describe a problem as a [`Model`], then ask its [`Solver`] for one solution, the best, all of
+//! them, or their number:
+//!
+//! ```
+//! use csp::{Model, all_different};
+//!
+//! let mut model = Model::new();
+//! let columns = model.ints(8, 1..=8);
+//! for slope in [0, 1, -1] {
+//!     model.require(all_different(columns.iter().zip(0..).map(|(column, row)| column + slope * row)));
+//! }
+//! let solution = model.solver().solve()?.solution.expect("eight queens fit");
+//! println!("{:?}", solution.values(&columns));
+//! assert_eq!(model.solver().count()?.total, Some(92));
+//! # Ok::<(), csp::Error>(())
+//! ```
 
-#[cfg(feature = "cli")]
-pub mod queens;
+#![warn(missing_docs)]
+
+mod constraints;
+mod engine;
+mod model;
+mod search;
+
+#[cfg(test)]
+mod harness;
+
+pub use constraints::custom::{Domains, Fact, Propagator};
+pub use engine::{Cancel, Failure, Limit, MAX_VALUE};
+pub use model::{
+    Bool, Condition, Domain, Error, Expr, Model, Rule, Solution, Task, Var, all_different, all_of,
+    any_of, cumulative, custom, disjunctive, element, max, min, predicate, sum, table,
+};
+pub use search::{
+    Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,
+    Solver, State, Stats, Status, Worker,
+};

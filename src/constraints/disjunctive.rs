@@ -1,0 +1,71 @@
+//! Tasks that cannot overlap. Each pair gets a Boolean that says which comes first: those are what
+//! the search branches on and learns about.
+
+use super::cumulative::Interval;
+use super::{Builder, edge_finding};
+use crate::engine::{Lit, View};
+
+/// Past this many tasks, the pairs cost more than they give.
+const MAX_ORDERED_TASKS: usize = 200;
+
+/// A Boolean that orders the two tasks with these starts.
+#[derive(Clone, Copy)]
+pub struct Ordering {
+    pub var: usize,
+    pub starts: [View; 2],
+}
+
+impl Builder {
+    /// Returns whether it ordered every pair. If not, the caller must enforce the constraint.
+    pub(super) fn post_disjunctive(&mut self, tasks: &[Interval], guard: Lit) -> bool {
+        let ordered = guard == Lit::TRUE
+            && tasks.len() <= MAX_ORDERED_TASKS
+            && self.engine.has_room_for(tasks.len().pow(2));
+        let mut precedes = vec![];
+        if ordered {
+            precedes = vec![Lit::FALSE; tasks.len().pow(2)];
+            for (second, &b) in tasks.iter().enumerate() {
+                for (first, &a) in tasks[..second].iter().enumerate() {
+                    let [forward, backward] = self.order(a, b);
+                    precedes[first * tasks.len() + second] = forward;
+                    precedes[second * tasks.len() + first] = backward;
+                }
+            }
+        }
+        if tasks.len() > 2 {
+            edge_finding::post(&mut self.engine, tasks, precedes, guard);
+        }
+        ordered
+    }
+
+    /// Literals for "both take place, and `a` is first" and "both take place, and `b` is first".
+    fn order(&mut self, a: Interval, b: Interval) -> [Lit; 2] {
+        if let Some(&lits) = self.pairs.get(&[a, b]) {
+            return lits;
+        }
+        if let Some(&[backward, forward]) = self.pairs.get(&[b, a]) {
+            return [forward, backward];
+        }
+        let optional = a.active != Lit::TRUE || b.active != Lit::TRUE;
+        let forward = self.new_ordering(a, b);
+        let backward = if optional { self.new_ordering(b, a) } else { !forward };
+        if optional {
+            self.engine.add_clause([!a.active, !b.active, forward, backward]);
+            self.engine.add_clause([!forward, !backward]);
+            for order in [forward, backward] {
+                self.engine.add_clause([!order, a.active]);
+                self.engine.add_clause([!order, b.active]);
+            }
+        }
+        self.engine.add_at_most(a.end, b.start, forward);
+        self.engine.add_at_most(b.end, a.start, backward);
+        self.pairs.insert([a, b], [forward, backward]);
+        [forward, backward]
+    }
+
+    fn new_ordering(&mut self, a: Interval, b: Interval) -> Lit {
+        let lit = self.engine.new_literal();
+        self.orderings.push(Ordering { var: lit.var(), starts: [a.start, b.start] });
+        lit
+    }
+}

@@ -1,0 +1,56 @@
+//! A Boolean that is true exactly when a variable has a given value.
+
+use super::Builder;
+use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
+
+impl Builder {
+    pub fn equals(&mut self, view: View, value: i64) -> Lit {
+        if self.engine.store.equality(view, value).is_none() {
+            self.engine.track_values(view, 1);
+        }
+        let engine = &mut self.engine;
+        engine.store.equality(view, value).unwrap_or_else(|| {
+            *self.equalities.entry((view.var(), view.underlying(value))).or_insert_with(|| {
+                let equal = engine.new_literal();
+                let wakes = [Wake::Domain(view), Wake::Bounds(equal.signed().into())];
+                engine.add_propagator(Equals { view, value, equal }, Cost::Low, Lit::TRUE, wakes);
+                equal
+            })
+        })
+    }
+
+    /// Requires `guard → view ≠ value`.
+    pub fn exclude(&mut self, view: View, value: i64, guard: Lit) {
+        self.engine.track_values(view, 1);
+        let store = &mut self.engine.store;
+        if guard == Lit::TRUE && store.remove(view, value, |_, _| {}).is_err() {
+            return self.engine.assert(Lit::FALSE);
+        }
+        let equal = self.equals(view, value);
+        self.engine.add_clause([!guard, !equal]);
+    }
+}
+
+struct Equals {
+    view: View,
+    value: i64,
+    equal: Lit,
+}
+
+impl Propagate for Equals {
+    fn propagate(&mut self, store: &mut Store) -> Fallible {
+        let Equals { view, value, equal } = *self;
+        if store.is_true(equal) {
+            store.infer(view.at_least(value), [equal])?;
+            store.infer(view.at_most(value), [equal])
+        } else if store.is_false(equal) {
+            store.remove(view, value, |_, why| why.push(!equal))
+        } else if !store.contains(view, value) {
+            store.infer_with(!equal, |store, why| why.push(store.absence(view, value)))
+        } else if store.value(view).is_some() {
+            store.infer_with(equal, |store, why| store.explain_value(view, why))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Conflict analysis directly on bounds: the first unique implication point, the strongest needed
+//! bound per variable, and recursive minimisation (Sörensson and Biere, 2009).
+
+use super::{Engine, Lit, Reason, Store};
+
+/// Literals that cannot all be true. The first is the only one from the latest level, and the
+/// second is from the next latest.
+#[derive(Default)]
+pub struct Nogood {
+    pub lits: Vec<Lit>,
+    /// The level at which all but the first are true.
+    pub level: usize,
+    /// The number of levels that the literals come from.
+    pub glue: u16,
+}
+
+impl Nogood {
+    /// Forbids the decisions of all levels together, for good. `None` if there are none.
+    pub fn of_decisions(decisions: &[Lit]) -> Option<Self> {
+        decisions.last()?;
+        let mut levels: Vec<usize> = (0..decisions.len()).rev().collect();
+        // A later decision on the same bound implies the earlier one.
+        let mut seen = std::collections::HashSet::new();
+        levels.retain(|&level| seen.insert(decisions[level].signed()));
+        let lits = levels.iter().map(|&level| decisions[level]).collect();
+        Some(Nogood { lits, level: levels.get(1).map_or(0, |level| level + 1), glue: 0 })
+    }
+}
+
+impl Engine {
+    /// Adds literals that were true before trail position `position` and imply `lit`.
+    pub fn explain(&self, lit: Lit, reason: Reason, position: usize, why: &mut Vec<Lit>) {
+        let store = &self.store;
+        match reason {
+            Reason::Decision => {}
+            Reason::Clause(clause) => self.clauses.explain(clause, lit, why),
+            Reason::Edge(edge) => self.edges.explain_push(edge, lit, why),
+            Reason::BlockedEdge(edge) => self.edges.explain_block(store, edge, position, why),
+            Reason::Deferred(id) => self.queue.propagator(id).explain(store, lit, position, why),
+            Reason::Stored(start) => {
+                why.extend(
+                    store.reasons[start as usize..].iter().take_while(|&&l| l != Lit::FALSE),
+                );
+            }
+        }
+    }
+
+    /// Adds true literals that caused the last failure.
+    pub fn explain_failure(&self, why: &mut Vec<Lit>) {
+        let (lit, reason) = self.store.failure;
+        why.push(!lit);
+        self.explain(lit, reason, self.store.trail.len(), why);
+    }
+
+    /// Returns to the nogood's level, keeps it as a clause, and negates its first literal.
+    /// A clause without glue is kept for good.
+    pub fn learn(&mut self, nogood: &Nogood) {
+        self.backtrack(nogood.level);
+        let clause: smallvec::SmallVec<[Lit; 32]> = nogood.lits.iter().map(|&lit| !lit).collect();
+        if let [only] = clause[..] {
+            return self.assert(only);
+        }
+        let reason = Reason::Clause(self.clauses.add(&clause, nogood.glue));
+        let result = self.store.set(clause[0], reason);
+        debug_assert!(result.is_ok(), "the first literal of a nogood is open at its level");
+    }
+
+    /// Forgets the less useful learnt clauses. Only at the root, after propagation.
+    pub fn reduce_clauses(&mut self) {
+        self.infeasible |= self.clauses.reduce(&mut self.store).is_err();
+    }
+}
+
+/// What the analysis knows about one trail position.
+#[derive(Clone, Copy)]
+struct Mark {
+    /// The strongest bound that the conflict needs from this change.
+    needed: i64,
+    /// Bounds up to this one follow from earlier literals of the nogood.
+    implied: i64,
+    not_implied: bool,
+}
+
+const UNMARKED: Mark = Mark { needed: i64::MIN, implied: i64::MIN, not_implied: false };
+const MAX_MINIMISATION_DEPTH: usize = 24;
+
+#[derive(Default)]
+pub struct Analyser {
+    marks: Vec<Mark>,
+    marked: Vec<usize>,
+    /// The positions of the nogood's literals below the conflict's level.
+    earlier: Vec<usize>,
+    /// By signed variable: the position of its strongest literal in the nogood, plus one.
+    strongest: Vec<u32>,
+    /// A stack of reasons being read.
+    why: Vec<Lit>,
+    pub nogood: Nogood,
+}
+
+impl Analyser {
+    /// Turns the last failure into `self.nogood`, and calls `involved` with each literal met on the
+    /// way. Returns false, and learns nothing, if levels up to `floor` alone cause the failure.
+    pub fn analyse(
+        &mut self,
+        engine: &mut Engine,
+        floor: usize,
+        mut involved: impl FnMut(Lit),
+    ) -> bool {
+        self.begin(engine);
+        // A weakened reason may have held before the current level.
+        let store = &engine.store;
+        let latest = self.why.iter().filter_map(|&lit| store.position_of(lit)).max();
+        let Some(mut position) = latest.filter(|&p| store.trail[p].level as usize > floor) else {
+            return false;
+        };
+        let level = store.trail[position].level;
+        let mut open = 0;
+        let first = loop {
+            while let Some(lit) = self.why.pop() {
+                engine.store.work += 3;
+                if let Some(place) = self.need(&engine.store, lit) {
+                    involved(lit);
+                    if engine.store.trail[place].level == level {
+                        open += 1;
+                    } else {
+                        self.earlier.push(place);
+                    }
+                }
+            }
+            while self.marks[position].needed == UNMARKED.needed {
+                position -= 1;
+            }
+            let (lit, reason) = self.needed_at(&engine.store, position);
+            open -= 1;
+            if open == 0 {
+                break lit;
+            }
+            if let Reason::Clause(clause) = reason {
+                engine.clauses.mark_used(clause);
+            }
+            engine.explain(lit, reason, position, &mut self.why);
+            position -= 1;
+        };
+        self.finish(engine, first);
+        true
+    }
+
+    /// The decisions that led to the last failure.
+    pub fn decisions_behind_failure(&mut self, engine: &Engine) -> Vec<Lit> {
+        self.begin(engine);
+        let store = &engine.store;
+        let mut decisions = vec![];
+        if let (refused, Reason::Decision) = store.failure {
+            decisions.push(refused);
+        }
+        for position in (0..store.trail.len()).rev() {
+            while let Some(lit) = self.why.pop() {
+                self.need(store, lit);
+            }
+            if self.marks[position].needed != UNMARKED.needed {
+                match self.needed_at(store, position) {
+                    (_, Reason::Decision) => decisions.push(store.trail[position].lit),
+                    (lit, reason) => engine.explain(lit, reason, position, &mut self.why),
+                }
+            }
+        }
+        decisions
+    }
+
+    fn begin(&mut self, engine: &Engine) {
+        for position in self.marked.drain(..) {
+            self.marks[position] = UNMARKED;
+        }
+        self.marks.resize(self.marks.len().max(engine.store.trail.len()), UNMARKED);
+        self.strongest.resize(2 * engine.store.variables(), 0);
+        self.earlier.clear();
+        self.why.clear();
+        engine.explain_failure(&mut self.why);
+    }
+
+    /// Records that the conflict needs `lit`. Returns its position, if that is newly needed.
+    #[inline]
+    fn need(&mut self, store: &Store, lit: Lit) -> Option<usize> {
+        debug_assert!(store.is_true(lit), "{lit:?} is in a reason, but is not true");
+        let position = store.position_of(lit)?;
+        let needed = &mut self.marks[position].needed;
+        let is_new = *needed == UNMARKED.needed;
+        *needed = lit.bound().max(*needed);
+        is_new.then(|| self.marked.push(position)).map(|()| position)
+    }
+
+    fn needed_at(&self, store: &Store, position: usize) -> (Lit, Reason) {
+        let change = &store.trail[position];
+        (change.lit.signed().at_least(self.marks[position].needed), change.reason)
+    }
+
+    /// Builds the nogood from `first` and those of the earlier literals that it cannot do without.
+    fn finish(&mut self, engine: &mut Engine, first: Lit) {
+        let store = &engine.store;
+        let mut earlier = std::mem::take(&mut self.earlier);
+        earlier.sort_unstable_by(|a, b| b.cmp(a));
+        let mut levels = 0u64;
+        earlier.retain(|&position| {
+            let change = &store.trail[position];
+            let strongest = &mut self.strongest[change.lit.signed().index()];
+            let keep = *strongest == 0 && change.lit.signed() != first.signed();
+            if keep {
+                *strongest = position as u32 + 1;
+                levels |= 1 << (change.level % 64);
+            }
+            keep
+        });
+
+        self.nogood.lits.clear();
+        self.nogood.lits.push(first);
+        (self.nogood.level, self.nogood.glue) = (0, 1);
+        let (mut last_level, marked_before) = (0, self.marked.len());
+        for &position in &earlier {
+            let (lit, _) = self.needed_at(store, position);
+            if !self.is_implied(engine, lit, position, levels, 0) {
+                let level = store.trail[position].level as usize;
+                self.nogood.lits.push(lit);
+                self.nogood.level = self.nogood.level.max(level);
+                self.nogood.glue = self.nogood.glue.saturating_add(u16::from(level != last_level));
+                last_level = level;
+            }
+        }
+        for &position in &earlier {
+            self.strongest[store.trail[position].lit.signed().index()] = 0;
+        }
+        self.earlier = earlier;
+        engine.store.work += 12 * (self.marked.len() - marked_before) as u64;
+    }
+
+    /// Whether `lit` follows from literals of the nogood that come before `position`. Looking only
+    /// backwards keeps two literals from being dropped for each other.
+    fn is_implied(
+        &mut self,
+        engine: &Engine,
+        lit: Lit,
+        position: usize,
+        levels: u64,
+        depth: usize,
+    ) -> bool {
+        let (store, mark) = (&engine.store, self.marks[position]);
+        let change = &store.trail[position];
+        if mark.implied >= lit.bound() {
+            return true;
+        }
+        let hopeless = change.reason == Reason::Decision || levels >> (change.level % 64) & 1 == 0;
+        if hopeless || mark.not_implied || depth > MAX_MINIMISATION_DEPTH {
+            return false;
+        }
+        let start = self.why.len();
+        engine.explain(lit, change.reason, position, &mut self.why);
+        let implied = (start..self.why.len()).all(|place| {
+            let cause = self.why[place];
+            let cover = (self.strongest[cause.signed().index()] as usize).wrapping_sub(1);
+            cover < position && self.marks[cover].needed >= cause.bound()
+                || store
+                    .position_of(cause)
+                    .is_none_or(|at| self.is_implied(engine, cause, at, levels, depth + 1))
+        });
+        self.why.truncate(start);
+        self.marked.push(position);
+        if implied {
+            self.marks[position].implied = lit.bound();
+        } else {
+            self.marks[position].not_implied = true;
+        }
+        implied
+    }
+}

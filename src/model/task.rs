@@ -1,0 +1,81 @@
+//! Tasks, and the resources that they share.
+
+use super::{Condition, Expr};
+use crate::constraints::cumulative::Cumulative;
+
+/// Something that runs without a break, from its start up to (not including) its end.
+/// A task that takes no time holds no resource.
+#[derive(Clone)]
+pub struct Task {
+    start: Expr,
+    duration: Expr,
+    presence: Option<Condition>,
+}
+
+impl Task {
+    /// A task that always takes place.
+    pub fn new(start: impl Into<Expr>, duration: impl Into<Expr>) -> Self {
+        Task { start: start.into(), duration: duration.into(), presence: None }
+    }
+
+    /// The same task, made optional: it takes place only if `condition` holds.
+    pub fn only_if(self, condition: impl Into<Condition>) -> Self {
+        let presence = Some(self.present_and(condition.into()));
+        Task { presence, ..self }
+    }
+
+    /// When it starts.
+    pub fn start(&self) -> Expr {
+        self.start.clone()
+    }
+
+    /// When it ends.
+    pub fn end(&self) -> Expr {
+        &self.start + &self.duration
+    }
+
+    /// If both take place, this task ends no later than `next` starts.
+    pub fn before(&self, next: &Task) -> Condition {
+        let presences = self.presence.iter().chain(&next.presence);
+        presences.fold(self.end().le(&next.start), |order, presence| order | !presence)
+    }
+
+    fn present_and(&self, condition: Condition) -> Condition {
+        self.presence.iter().fold(condition, |both, presence| both & presence)
+    }
+
+    /// 1 if it takes place and takes time.
+    fn active(&self) -> Expr {
+        match (self.duration.as_constant(), &self.presence) {
+            (Some(1..), None) => 1.into(),
+            (Some(1..), Some(presence)) => presence.into(),
+            _ => self.present_and(self.duration.gt(0)).into(),
+        }
+    }
+}
+
+impl From<&Task> for Task {
+    fn from(task: &Task) -> Self {
+        task.clone()
+    }
+}
+
+/// No two of the tasks overlap.
+pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Condition {
+    cumulative(tasks.into_iter().map(|task| (task, 1)), 1)
+}
+
+/// At every moment, the demands of the running tasks add up to at most `capacity`.
+/// A demand below zero counts as zero.
+pub fn cumulative(
+    demands: impl IntoIterator<Item = (impl Into<Task>, impl Into<Expr>)>,
+    capacity: impl Into<Expr>,
+) -> Condition {
+    let mut args = vec![capacity.into()];
+    for (task, demand) in demands {
+        let task = task.into();
+        let (end, active) = (task.end(), task.active());
+        args.extend([task.start, task.duration, end, active, demand.into()]);
+    }
+    Condition::relation(Cumulative, args)
+}

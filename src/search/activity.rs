@@ -1,0 +1,168 @@
+//! Branching for the learning search: the variable that was in the most recent conflicts (VSIDS),
+//! towards its value in the best solution.
+
+use fastrand::Rng;
+
+use crate::engine::{Lit, Store, View};
+
+const ABSENT: u32 = u32::MAX;
+const NO_SPLIT: i64 = i64::MIN;
+
+pub struct Activity {
+    scores: Vec<f64>,
+    increment: f64,
+    growth: f64,
+    /// A max-heap of variables by score, and the place of each in it.
+    heap: Vec<u32>,
+    places: Vec<u32>,
+    /// By variable: `x ≥ split` or its negation was in the variable's last conflict.
+    splits: Vec<i64>,
+    /// By variable: the value to move towards.
+    pub phases: Vec<i64>,
+    /// Whether the phases are those of a solution, which the search then does not overwrite.
+    pub guided: bool,
+}
+
+impl Activity {
+    /// `passive` variables never gain a score, and so are fixed last.
+    pub fn new(store: &Store, passive: impl Iterator<Item = usize>, growth: f64) -> Self {
+        let variables = store.variables();
+        let mut activity = Activity {
+            // Far below any bump, and falling, so that ties go to the first variable.
+            scores: (0..variables).map(|var| 1e-6 / (var + 1) as f64).collect(),
+            increment: 1.0,
+            growth,
+            heap: Vec::with_capacity(variables),
+            places: vec![ABSENT; variables],
+            splits: vec![NO_SPLIT; variables],
+            phases: (0..variables).map(|var| store.min(View::of(var))).collect(),
+            guided: false,
+        };
+        passive.for_each(|var| activity.scores[var] = -1.0 - var as f64);
+        (1..variables).for_each(|var| activity.insert(var));
+        activity
+    }
+
+    pub fn shuffle_phases(
+        &mut self,
+        store: &Store,
+        variables: impl Iterator<Item = usize>,
+        rng: &mut Rng,
+    ) {
+        for var in variables.filter(|&var| self.scores[var] >= 0.0) {
+            self.phases[var] = rng.i64(store.min(View::of(var))..=store.max(View::of(var)));
+        }
+    }
+
+    #[inline]
+    pub fn bump(&mut self, lit: Lit) {
+        let var = lit.var();
+        if self.scores[var] < 0.0 {
+            return;
+        }
+        self.splits[var] = if lit.signed().is_negated() { !lit } else { lit }.bound();
+        self.scores[var] += self.increment;
+        if self.places[var] != ABSENT {
+            self.sift_up(self.places[var] as usize);
+        }
+    }
+
+    /// Makes later conflicts count for more than earlier ones.
+    pub fn decay(&mut self) {
+        self.increment *= self.growth;
+        if self.increment > 1e100 {
+            self.scores.iter_mut().filter(|score| **score > 0.0).for_each(|score| *score *= 1e-100);
+            self.increment *= 1e-100;
+        }
+    }
+
+    /// To be called before the store returns to `level`.
+    pub fn unassign(&mut self, store: &Store, level: usize) {
+        for change in store.changes_above(level) {
+            let var = change.lit.var();
+            if !self.guided {
+                self.phases[var] = store.value(View::of(var)).unwrap_or(self.phases[var]);
+            }
+            self.insert(var);
+        }
+    }
+
+    /// The next decision, or `None` if every variable is fixed.
+    pub fn decide(&mut self, store: &Store) -> Option<Lit> {
+        loop {
+            let var = *self.heap.first()? as usize;
+            if store.value(View::of(var)).is_none() {
+                return Some(self.branch(store, var));
+            }
+            self.pop();
+        }
+    }
+
+    fn branch(&self, store: &Store, var: usize) -> Lit {
+        let (view, split) = (View::of(var), self.splits[var]);
+        let (min, max, phase) = (store.min(view), store.max(view), self.phases[var]);
+        let split = if min < split && split <= max {
+            split
+        } else if split != NO_SPLIT && max - min > 8 {
+            // One value at a time would take a conflict for each.
+            min + (max - min + 1) / 2
+        } else {
+            return towards(store, view, phase);
+        };
+        if phase >= split { view.at_least(split) } else { view.at_most(split - 1) }
+    }
+
+    #[inline]
+    fn insert(&mut self, var: usize) {
+        if self.places[var] == ABSENT {
+            self.heap.push(var as u32);
+            self.sift_up(self.heap.len() - 1);
+        }
+    }
+
+    fn put(&mut self, place: usize, var: u32) {
+        self.heap[place] = var;
+        self.places[var as usize] = place as u32;
+    }
+
+    fn score_at(&self, place: usize) -> f64 {
+        self.scores[self.heap[place] as usize]
+    }
+
+    fn sift_up(&mut self, mut place: usize) {
+        let (var, score) = (self.heap[place], self.score_at(place));
+        while place > 0 && self.score_at((place - 1) / 2) < score {
+            self.put(place, self.heap[(place - 1) / 2]);
+            place = (place - 1) / 2;
+        }
+        self.put(place, var);
+    }
+
+    fn pop(&mut self) {
+        self.places[self.heap.swap_remove(0) as usize] = ABSENT;
+        let Some(&var) = self.heap.first() else { return };
+        let (score, mut place) = (self.score_at(0), 0);
+        while let left @ 0.. = 2 * place + 1
+            && left < self.heap.len()
+        {
+            let right = (left + 1).min(self.heap.len() - 1);
+            let child = if self.score_at(right) > self.score_at(left) { right } else { left };
+            if self.score_at(child) <= score {
+                break;
+            }
+            self.put(place, self.heap[child]);
+            place = child;
+        }
+        self.put(place, var);
+    }
+}
+
+/// A decision on an open variable that keeps the value nearest to `target`.
+pub fn towards(store: &Store, view: View, target: i64) -> Lit {
+    let (min, max) = (store.min(view), store.max(view));
+    if target >= max {
+        return view.at_least(max);
+    }
+    let equal = store.value_literal(view, target).filter(|&equal| !store.is_false(equal));
+    equal.unwrap_or(view.at_most(target.max(min)))
+}

@@ -1,0 +1,302 @@
+//! Search with clause learning and restarts, over the same store and propagators as depth-first.
+
+use fastrand::Rng;
+
+use super::activity::{Activity, towards};
+use super::branching::Brancher;
+use super::budget::Budget;
+use super::{Order, Solver, Stats};
+use crate::constraints::Ordering;
+use crate::engine::{Analyser, Engine, Halt, Limit, Lit, Nogood, Reach, View};
+use crate::model::{Lowered, Model, Solution};
+
+/// How a run between two restarts ended.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every variable is fixed.
+    Solution,
+    /// No solution meets the assumptions.
+    Refuted,
+    /// The run used up its conflicts.
+    Restart,
+    /// The work clock ran out. The run can be resumed.
+    Paused,
+}
+
+/// Clauses with no more glue and literals than this are worth sending to other threads.
+const SHARED_GLUE: u16 = 2;
+const SHARED_LENGTH: usize = 8;
+
+pub struct Learner<'a> {
+    model: &'a Model,
+    pub engine: Engine,
+    pub cost: View,
+    pub orderings: Vec<Ordering>,
+    pub starts: Vec<(View, bool)>,
+    analyser: Analyser,
+    pub activity: Activity,
+    /// Replaces activity if the user chose an order.
+    brancher: Option<Brancher>,
+    /// They all live at level 1, so that they cost a learnt clause one level of glue.
+    assumptions: Vec<Lit>,
+    /// Whether to pass over an assumption that the earlier ones rule out.
+    pub lenient: bool,
+    conflicts_left: u64,
+    restarts: u64,
+    restart_unit: u64,
+    next_reduction: u64,
+    reduction_interval: u64,
+    /// Short learnt clauses that have not been shared yet, if there is anyone to share with.
+    pub outbox: Option<Vec<Box<[Lit]>>>,
+    pub rng: Rng,
+    budget: Budget,
+    pub stats: Stats,
+}
+
+impl<'a> Learner<'a> {
+    /// Each `variant` searches differently, so that threads do not repeat each other.
+    pub fn new(solver: &Solver<'a>, lowered: Lowered, budget: &Budget, variant: usize) -> Self {
+        let Lowered { engine, user_variables, cost, orderings, starts, .. } = lowered;
+        let store = &engine.store;
+        // Once their order is chosen, tasks on machines simply start as early as they can.
+        let mut is_settled = vec![false; store.variables()];
+        for wanted in [true, false] {
+            let chosen = starts.iter().filter(|&&(_, settled)| settled == wanted);
+            chosen.for_each(|(start, _)| is_settled[start.var()] = wanted);
+        }
+        let passive = (0..store.variables()).filter(|&var| is_settled[var] || var == cost.var());
+        let growth = [1.0 + 50.0 / 1000.0, 1.02, 1.1][variant % 3];
+        let mut activity = Activity::new(store, passive, growth);
+        let mut rng = Rng::with_seed(solver.seed.unwrap_or(0) ^ (variant as u64) << 32);
+        if solver.seed.is_some() || variant > 0 {
+            activity.shuffle_phases(store, 1..=user_variables, &mut rng);
+        }
+        activity.phases[cost.var()] = cost.underlying(store.min(cost));
+        let has_order = solver.order != Order::Auto;
+        activity.guided = has_order;
+        Learner {
+            model: solver.model,
+            brancher: has_order.then(|| Brancher::new(solver.order, &engine, user_variables)),
+            engine,
+            cost,
+            orderings,
+            starts,
+            analyser: Analyser::default(),
+            activity,
+            assumptions: vec![],
+            lenient: false,
+            conflicts_left: 0,
+            restarts: 0,
+            restart_unit: [100, 30][variant % 2],
+            next_reduction: 2000,
+            reduction_interval: 2000,
+            outbox: None,
+            rng,
+            budget: budget.clone(),
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn user_variables(&self) -> usize {
+        self.model.variables()
+    }
+
+    pub fn backtrack(&mut self, level: usize) {
+        self.activity.unassign(&self.engine.store, level);
+        self.engine.backtrack(level);
+    }
+
+    /// Returns to the root and propagates. Returns false if the whole problem is refuted.
+    pub fn settle(&mut self) -> Result<bool, Limit> {
+        self.backtrack(0);
+        Halt::survived(self.engine.propagate(Reach::FIXPOINT))
+    }
+
+    /// Starts a run under some assumptions, which restarts after `conflicts`, or else when the
+    /// Luby sequence says.
+    pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
+        if self.settle()? && self.stats.failures >= self.next_reduction {
+            self.engine.reduce_clauses();
+            self.reduction_interval += 100;
+            self.next_reduction = self.stats.failures + self.reduction_interval;
+        }
+        (self.assumptions, self.lenient) = (assumptions, false);
+        self.conflicts_left = conflicts.unwrap_or_else(|| {
+            self.restarts += 1;
+            self.restart_unit * luby(self.restarts)
+        });
+        Ok(())
+    }
+
+    /// Goes on with the run, for at most about this much work.
+    pub fn resume(&mut self, work: u64) -> Result<Verdict, Limit> {
+        let pause = self.engine.store.work.saturating_add(work);
+        let floor = usize::from(!self.assumptions.is_empty());
+        loop {
+            if !Halt::survived(self.engine.propagate(Reach::FIXPOINT))? {
+                self.stats.failures += 1;
+                if self.engine.store.level() <= floor || !self.learn(floor) {
+                    return Ok(Verdict::Refuted);
+                }
+                self.conflicts_left = self.conflicts_left.saturating_sub(1);
+            } else if self.engine.store.level() < floor {
+                if !Halt::survived(self.assume())? {
+                    return Ok(Verdict::Refuted);
+                }
+            } else if self.conflicts_left == 0 {
+                return Ok(Verdict::Restart);
+            } else if self.engine.store.work >= pause {
+                return Ok(Verdict::Paused);
+            } else if let Some(decision) = self.choose() {
+                self.budget.spend(1)?;
+                self.stats.nodes += 1;
+                self.engine.store.push_level();
+                let result = self.engine.store.decide(decision);
+                debug_assert!(result.is_ok(), "a decision is on an open literal");
+            } else {
+                return Ok(Verdict::Solution);
+            }
+        }
+    }
+
+    /// Restarts until the assumptions are met (true) or refuted (false).
+    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Limit> {
+        loop {
+            self.begin(assumptions.to_vec(), None)?;
+            match self.resume(u64::MAX)? {
+                Verdict::Solution => return Ok(true),
+                Verdict::Refuted => return Ok(false),
+                Verdict::Restart | Verdict::Paused => {}
+            }
+        }
+    }
+
+    fn assume(&mut self) -> Result<(), Halt> {
+        self.engine.store.push_level();
+        for &lit in &self.assumptions {
+            if !self.lenient {
+                self.engine.store.decide(lit)?;
+            } else if self.engine.store.decide(lit).is_ok() {
+                self.engine.propagate(Reach::FIXPOINT)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self) -> Option<Lit> {
+        let store = &mut self.engine.store;
+        store.work += 20;
+        let Some(brancher) = &self.brancher else { return self.activity.decide(store) };
+        let open_size = |store: &crate::engine::Store, var| {
+            store.value(View::of(var)).is_none().then(|| store.size(var))
+        };
+        let (var, _) = brancher.choose(store, 1, open_size)?;
+        Some(towards(store, View::of(var), self.activity.phases[var]))
+    }
+
+    /// Learns from the last failure. Returns false if the assumptions alone caused it.
+    fn learn(&mut self, floor: usize) -> bool {
+        self.brancher.iter_mut().for_each(|brancher| brancher.note_failure(&self.engine));
+        if !self.analyser.analyse(&mut self.engine, floor, |lit| self.activity.bump(lit)) {
+            return false;
+        }
+        self.activity.decay();
+        let nogood = &self.analyser.nogood;
+        if let Some(outbox) = &mut self.outbox
+            && nogood.glue <= SHARED_GLUE
+            && nogood.lits.len() <= SHARED_LENGTH
+        {
+            outbox.push(nogood.lits.iter().map(|&lit| !lit).collect());
+        }
+        self.activity.unassign(&self.engine.store, nogood.level);
+        self.engine.learn(nogood);
+        true
+    }
+
+    /// After `Refuted`: assumptions that together rule out every solution.
+    pub fn core(&mut self) -> Vec<Lit> {
+        if self.engine.store.level() == 0 {
+            return vec![];
+        }
+        self.analyser.decisions_behind_failure(&self.engine)
+    }
+
+    /// After `Verdict::Solution`.
+    pub fn solution(&self) -> Solution {
+        self.model.solution_in(&self.engine.store)
+    }
+
+    /// Steers later runs towards the present assignment.
+    pub fn adopt_phases(&mut self) {
+        let store = &self.engine.store;
+        for (var, phase) in self.activity.phases.iter_mut().enumerate() {
+            *phase = store.value(View::of(var)).unwrap_or(*phase);
+        }
+        self.activity.phases[self.cost.var()] = self.cost.underlying(-crate::engine::MAX_VALUE);
+        self.activity.guided = true;
+    }
+
+    /// Steers later runs towards these values, and towards what follows from them for the
+    /// helper variables.
+    pub fn follow(
+        &mut self,
+        values: impl Iterator<Item = (usize, i64)> + Clone,
+    ) -> Result<(), Limit> {
+        if !self.settle()? {
+            return Ok(());
+        }
+        let store = &mut self.engine.store;
+        store.push_level();
+        for (var, value) in values.clone() {
+            if store.contains(View::of(var), value) {
+                let _ = store.decide_range(var, value, value);
+            }
+        }
+        // Even if they fail, what was inferred until then is a guide.
+        Halt::survived(self.engine.propagate(Reach::FIXPOINT))?;
+        self.adopt_phases();
+        values.for_each(|(var, value)| self.activity.phases[var] = value);
+        self.backtrack(0);
+        Ok(())
+    }
+
+    /// Finds a solution that differs from all those found before in one of the user's variables.
+    pub fn next_solution(&mut self) -> Result<Option<Solution>, Limit> {
+        let found = match self.resume(u64::MAX)? {
+            Verdict::Solution => true,
+            Verdict::Refuted => false,
+            Verdict::Restart | Verdict::Paused => self.solve(&[])?,
+        };
+        let solution = found.then(|| self.solution());
+        if found {
+            self.block_present_values();
+        } else {
+            self.backtrack(0);
+            self.engine.assert(Lit::FALSE);
+        }
+        Ok(solution)
+    }
+
+    fn block_present_values(&mut self) {
+        let (store, users) = (&self.engine.store, 1..=self.model.variables());
+        let mut lits = store.decisions();
+        // Decisions make the shorter clause, but a helper variable must not tell solutions apart.
+        if lits.iter().all(|lit| users.contains(&store.owner(lit.var()))) {
+            if let Some(nogood) = Nogood::of_decisions(&lits) {
+                self.activity.unassign(store, nogood.level);
+                return self.engine.learn(&nogood);
+            }
+        } else {
+            lits.clear();
+            users.for_each(|var| store.explain_value(View::of(var), &mut lits));
+        }
+        self.backtrack(0);
+        self.engine.add_clause(lits.into_iter().map(|lit| !lit));
+    }
+}
+
+/// Term `index` (from 1) of 1, 1, 2, 1, 1, 2, 4, …
+fn luby(index: u64) -> u64 {
+    let power = 1 << index.ilog2();
+    if index == 2 * power - 1 { power } else { luby(index - power + 1) }
+}

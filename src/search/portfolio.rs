@@ -1,0 +1,139 @@
+//! Solving and optimising: engines and a plugged-in worker take turns on each thread.
+
+use super::depth_first::DepthFirst;
+use super::exchange::{Exchange, Progress};
+use super::learning::Learner;
+use super::optimise::{Optimiser, descend};
+use super::{Method, Outcome, Solver, Stats};
+use crate::engine::{Cancel, Limit};
+use crate::model::{Error, Purpose};
+
+/// A search of your own, such as a local search, that runs beside the engine.
+/// See [`Solver::worker`].
+pub trait Worker {
+    /// Takes one turn of a few milliseconds. To keep runs repeatable, measure it by counting moves,
+    /// not by the clock.
+    fn step(&mut self, exchange: &Exchange);
+}
+
+type MakeWorker<'a> = dyn Fn(usize) -> Box<dyn Worker + 'a> + Sync + 'a;
+
+pub(super) struct PlugIn<'a> {
+    share: f64,
+    make: Box<MakeWorker<'a>>,
+}
+
+/// Runs `job` once for each thread number, the first on the calling thread.
+pub fn on_threads<T: Send>(threads: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let job = &job;
+        // If the system refuses a thread, the others do its work.
+        let spawn =
+            |thread| std::thread::Builder::new().spawn_scoped(scope, move || job(thread)).ok();
+        let others: Vec<_> = (1..threads).map_while(spawn).collect();
+        let first = job(0);
+        let joined = others.into_iter().map(|other| other.join());
+        let joined =
+            joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        std::iter::once(first).chain(joined).collect()
+    })
+}
+
+/// Ends the search on the other threads, even if this one panics.
+struct EndOnDrop<'a>(&'a Cancel);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// Adds your own worker to a learning solve, with about `share` (0 to 1) of the time, and more
+    /// while it improves. `make` is called with the number of each thread that runs one.
+    pub fn worker<W: Worker + 'a>(self, share: f64, make: impl Fn(usize) -> W + Sync + 'a) -> Self {
+        let make = Box::new(move |thread| Box::new(make(thread)) as Box<dyn Worker>);
+        Solver { plug_in: Some(PlugIn { share: share.clamp(0.0, 1.0), make }), ..self }
+    }
+
+    /// Finds one solution, or the best one if the model has an objective.
+    pub fn solve(&self) -> Result<Outcome, Error> {
+        self.solve_with(|_| {})
+    }
+
+    /// Like [`solve`](Self::solve), and calls `report` with each better solution or bound.
+    pub fn solve_with(&self, mut report: impl FnMut(Progress) + Send) -> Result<Outcome, Error> {
+        let exchange = Exchange::new(self.model, self.budget(), &mut report);
+        let mut stats = Stats::default();
+        if matches!(self.method, Method::Auto | Method::Learn) {
+            for effort in on_threads(self.threads, |thread| self.run_thread(thread, &exchange)) {
+                stats += effort?;
+            }
+        } else {
+            let lowered = self.lower(false, Purpose::Optimise, &exchange.budget)?;
+            let cost = lowered.cost;
+            exchange.raise_bound(lowered.engine.store.min(cost));
+            let mut search = DepthFirst::new(self, lowered, &exchange.budget, ());
+            descend(&mut search, cost, &exchange).unwrap_or_else(|limit| exchange.stop(limit));
+            stats = search.stats;
+        }
+        Ok(exchange.outcome(stats))
+    }
+
+    /// The plugged-in worker's share of one thread. It fills the last threads first.
+    fn worker_share(&self, thread: usize) -> f64 {
+        let wanted =
+            self.plug_in.as_ref().map_or(0.0, |plug_in| plug_in.share) * self.threads as f64;
+        (wanted - (self.threads - 1 - thread) as f64)
+            .clamp(0.0, if thread == 0 { 0.99 } else { 1.0 })
+    }
+
+    fn run_thread(&self, thread: usize, exchange: &Exchange) -> Result<Stats, Error> {
+        let _end = EndOnDrop(&exchange.budget.interrupt.finished);
+        let share = self.worker_share(thread);
+        let plug_in = self.plug_in.as_ref().filter(|_| share > 0.0);
+        // Thread 0 always lowers the model, and does so first, since that finds its mistakes.
+        let mut optimiser = (share < 1.0).then(|| self.optimiser(thread, exchange)).transpose()?;
+        let mut worker = plug_in.map(|plug_in| (plug_in.make)(thread));
+        // The turns that the worker is owed. It starts, since it tends to find solutions sooner.
+        let mut credit = 1.0;
+        let mut take_turn = || -> Result<(), Limit> {
+            exchange.budget.interrupt.check()?;
+            match (&mut worker, &mut optimiser) {
+                (Some(worker), optimiser) if credit > 0.0 || optimiser.is_none() => {
+                    let before = exchange.best_cost();
+                    worker.step(exchange);
+                    credit += if exchange.best_cost() < before { 1.0 } else { share - 1.0 };
+                }
+                (_, optimiser) => {
+                    optimiser.iter_mut().try_for_each(|optimiser| optimiser.step(exchange))?;
+                    credit += share;
+                }
+            }
+            Ok(())
+        };
+        while take_turn().map_err(|limit| exchange.stop(limit)).is_ok() {}
+        Ok(optimiser.map_or_else(Stats::default, |optimiser| optimiser.learner.stats))
+    }
+
+    fn optimiser(&self, thread: usize, exchange: &Exchange) -> Result<Optimiser<'a>, Error> {
+        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
+        exchange.raise_bound(lowered.engine.store.min(lowered.cost));
+        let mut learner = Learner::new(self, lowered, &exchange.budget, thread);
+        let engines = (0..self.threads).filter(|&thread| self.worker_share(thread) < 1.0).count();
+        learner.outbox = (engines > 1).then(Vec::new);
+        if !self.hints.is_empty() {
+            exchange.offer(self.hints.iter().copied());
+            let hints =
+                self.hints.iter().filter_map(|&(var, v)| Some((self.model.index_of(var).ok()?, v)));
+            learner.follow(hints).unwrap_or_else(|limit| exchange.stop(limit));
+        }
+        // Every other engine concentrates on neighbourhoods, unless a worker improves solutions.
+        let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
+            (_, 2.., 1) => 0.8,
+            (None, 1, _) => 0.3,
+            _ => 3.0 / 100.0,
+        };
+        Ok(Optimiser::new(learner, thread, neighbourhood_share))
+    }
+}

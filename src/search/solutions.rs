@@ -1,0 +1,78 @@
+//! Listing solutions one at a time.
+
+use std::time::Instant;
+
+use super::depth_first::DepthFirst;
+use super::learning::Learner;
+use super::{Method, Observer, Solver, Stats};
+use crate::engine::{Limit, Lit};
+use crate::model::{Error, Purpose, Solution};
+
+impl<'a> Solver<'a> {
+    /// Every solution once, whatever its objective. The search runs as the iterator is advanced.
+    pub fn solutions(&self) -> Result<Solutions<'a>, Error> {
+        self.observe(())
+    }
+
+    /// Like [`solutions`](Self::solutions), and tells `observer` of each step. A learning search
+    /// has no such steps, and tells nothing.
+    pub fn observe<O: Observer>(&self, observer: O) -> Result<Solutions<'a, O>, Error> {
+        let (budget, learning) = (self.budget(), self.method == Method::Learn);
+        let lowered = self.lower(learning, Purpose::Enumerate, &budget)?;
+        let (driver, stopped) = if learning {
+            (Driver::Learning(Box::new(Learner::new(self, lowered, &budget, 0))), None)
+        } else {
+            let mut search = Box::new(DepthFirst::new(self, lowered, &budget, observer));
+            let stopped = search.restart(Lit::TRUE, &[]).err();
+            (Driver::DepthFirst(search), stopped)
+        };
+        Ok(Solutions { driver, stopped, started: budget.started })
+    }
+}
+
+/// A lazy iterator over solutions. When it ends, [`stopped`](Self::stopped) tells whether it
+/// had listed them all.
+pub struct Solutions<'a, O = ()> {
+    driver: Driver<'a, O>,
+    stopped: Option<Limit>,
+    started: Instant,
+}
+
+enum Driver<'a, O> {
+    DepthFirst(Box<DepthFirst<'a, O>>),
+    Learning(Box<Learner<'a>>),
+}
+
+impl<O> Solutions<'_, O> {
+    /// The limit that ended the list early, if any.
+    pub fn stopped(&self) -> Option<Limit> {
+        self.stopped
+    }
+
+    /// The effort so far.
+    pub fn stats(&self) -> Stats {
+        let stats = match &self.driver {
+            Driver::DepthFirst(search) => search.stats,
+            Driver::Learning(search) => search.stats,
+        };
+        Stats { time: self.started.elapsed(), ..stats }
+    }
+}
+
+impl<O: Observer> Iterator for Solutions<'_, O> {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        if self.stopped.is_some() {
+            return None;
+        }
+        let found = match &mut self.driver {
+            Driver::DepthFirst(search) => {
+                search.advance().map(|more| more.then(|| search.solution()))
+            }
+            Driver::Learning(search) => search.next_solution(),
+        };
+        self.stopped = found.as_ref().err().copied();
+        found.ok()?
+    }
+}

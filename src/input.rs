@@ -1,0 +1,108 @@
+//! Text files in, with errors that name their place.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+
+const MAX_BYTES: u64 = 256 << 20;
+
+pub struct Source {
+    name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, mut bytes) = (path.display().to_string(), vec![]);
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        read.with_context(|| format!("cannot read {name}"))?;
+        ensure!(bytes.len() as u64 <= MAX_BYTES, "{name} is larger than {} MB", MAX_BYTES >> 20);
+        Ok(Source { name, text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
+    }
+
+    /// The lines that hold more than separators.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+        let ends = if self.text.contains('\n') { '\n' } else { '\r' };
+        let lines = self.text.split(ends).zip(1..).map(|(whole, number)| {
+            let rest = whole.trim_start_matches(is_separator);
+            Line { source: self, number, whole, rest, last: rest }
+        });
+        lines.filter(|line| !line.rest.is_empty())
+    }
+
+    pub fn error(&self, line: usize, column: usize, cause: impl Display) -> Error {
+        anyhow!("{}:{line}:{column}: {cause}", self.name)
+    }
+
+    pub fn error_at_end(&self, cause: impl Display) -> Error {
+        let last = self.lines().last().map(|line| (line.number, line.whole.chars().count() + 1));
+        let (line, column) = last.unwrap_or((1, 1));
+        self.error(line, column, cause)
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
+/// A line that is read number by number.
+#[derive(Clone)]
+pub struct Line<'a> {
+    source: &'a Source,
+    number: usize,
+    whole: &'a str,
+    rest: &'a str,
+    /// The text from the word read last, which errors point at.
+    last: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// What is still unread.
+    pub fn text(&self) -> &'a str {
+        self.rest
+    }
+
+    pub fn starts_with_number(&self) -> bool {
+        self.clone().word().parse::<f64>().is_ok_and(f64::is_finite)
+    }
+
+    fn word(&mut self) -> &'a str {
+        let (word, rest) = self.rest.split_once(is_separator).unwrap_or((self.rest, ""));
+        (self.last, self.rest) = (self.rest, rest.trim_start_matches(is_separator));
+        word
+    }
+
+    /// The next word, as a whole number in `range`. `what` names it in errors.
+    pub fn number(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
+        let word = self.word();
+        word.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (min, max) = range.into_inner();
+            let allowed = if min == max {
+                format!("{min}")
+            } else {
+                format!("a whole number from {min} to {max}")
+            };
+            match word {
+                "" => self.error(format!("the line ends where {what} should follow")),
+                _ => self.error(format!("{what} must be {allowed}, not {word:.40?}")),
+            }
+        })
+    }
+
+    pub fn end(&mut self) -> Result<()> {
+        match self.word() {
+            "" => Ok(()),
+            word => Err(self.error(format!("the line should end before {word:.40?}"))),
+        }
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
+        let column = self.whole[..self.whole.len() - self.last.len()].chars().count() + 1;
+        self.source.error(self.number, column, cause)
+    }
+}

@@ -1,0 +1,4 @@
+mod input;
+mod schedule;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Resource scheduling: read, model, improve, check and present.
+
+pub mod check;
+pub mod problem;
+pub mod read;

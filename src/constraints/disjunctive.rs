@@ -21,30 +21,21 @@ impl Builder {
         let ordered = guard == Lit::TRUE
             && tasks.len() <= MAX_ORDERED_TASKS
             && self.engine.has_room_for(tasks.len().pow(2));
-        let mut precedes = vec![];
         if ordered {
-            precedes = vec![Lit::FALSE; tasks.len().pow(2)];
             for (second, &b) in tasks.iter().enumerate() {
-                for (first, &a) in tasks[..second].iter().enumerate() {
-                    let [forward, backward] = self.order(a, b);
-                    precedes[first * tasks.len() + second] = forward;
-                    precedes[second * tasks.len() + first] = backward;
-                }
+                tasks[..second].iter().for_each(|&a| self.order(a, b));
             }
         }
         if tasks.len() > 2 {
-            edge_finding::post(&mut self.engine, tasks, precedes, guard);
+            edge_finding::post(&mut self.engine, tasks, guard);
         }
         ordered
     }
 
-    /// Literals for "both take place, and `a` is first" and "both take place, and `b` is first".
-    fn order(&mut self, a: Interval, b: Interval) -> [Lit; 2] {
-        if let Some(&lits) = self.pairs.get(&[a, b]) {
-            return lits;
-        }
-        if let Some(&[backward, forward]) = self.pairs.get(&[b, a]) {
-            return [forward, backward];
+    /// Makes literals for "both take place, and `a` is first", and the same for `b`.
+    fn order(&mut self, a: Interval, b: Interval) {
+        if self.pairs.contains(&[b, a]) || !self.pairs.insert([a, b]) {
+            return;
         }
         let optional = a.active != Lit::TRUE || b.active != Lit::TRUE;
         let forward = self.new_ordering(a, b);
@@ -59,8 +50,6 @@ impl Builder {
         }
         self.engine.add_at_most(a.end, b.start, forward);
         self.engine.add_at_most(b.end, a.start, backward);
-        self.pairs.insert([a, b], [forward, backward]);
-        [forward, backward]
     }
 
     fn new_ordering(&mut self, a: Interval, b: Interval) -> Lit {

@@ -1,5 +1,5 @@
 //! Reasoning about sets of tasks on one machine, which pairs alone miss: overload checking and edge
-//! finding (Carlier and Pinson; in Nuijten's quadratic form), and the load of known predecessors.
+//! finding (Carlier and Pinson; in Nuijten's quadratic form).
 
 use super::cumulative::Interval;
 use crate::engine::{Cost, Engine, Fallible, Lit, Propagate, Store, Wake};
@@ -7,22 +7,18 @@ use crate::engine::{Cost, Engine, Fallible, Lit, Propagate, Store, Wake};
 /// Past this many tasks, one quadratic pass would delay a time limit.
 const MAX_TASKS: usize = 2000;
 
-/// `precedes[a * n + b]` says that task `a` comes before task `b`. It may be empty.
-pub fn post(engine: &mut Engine, tasks: &[Interval], precedes: Vec<Lit>, guard: Lit) {
-    let n = tasks.len();
-    if n > MAX_TASKS {
+pub fn post(engine: &mut Engine, tasks: &[Interval], guard: Lit) {
+    if tasks.len() > MAX_TASKS {
         return;
     }
-    // Each direction reads the predecessors of one task as a row.
-    let transposed = (0..precedes.len()).map(|cell| precedes[cell % n * n + cell / n]).collect();
     let mirrored: Vec<Interval> = tasks.iter().map(|task| task.mirrored()).collect();
-    for (tasks, predecessors) in [(tasks.to_vec(), transposed), (mirrored, precedes)] {
+    for tasks in [tasks.to_vec(), mirrored] {
         let wakes = tasks.iter().flat_map(|task| {
             [task.start, -task.end, task.duration, task.active.signed().into()].map(Wake::Min)
         });
         let wakes: Vec<Wake> = wakes.collect();
-        let windows = (0..n).map(|task| Window { task, ..Window::default() }).collect();
-        let propagator = Machine { tasks, predecessors, windows, possible: vec![] };
+        let windows = (0..tasks.len()).map(|task| Window { task, ..Window::default() }).collect();
+        let propagator = Machine { tasks, windows, possible: vec![] };
         engine.add_propagator(propagator, Cost::High, guard, wakes);
     }
 }
@@ -45,7 +41,6 @@ impl Window {
 
 struct Machine {
     tasks: Vec<Interval>,
-    predecessors: Vec<Lit>,
     /// Every task by earliest start. The order lasts between runs, so that sorting is cheap.
     windows: Vec<Window>,
     /// Those of `windows` that may take place.
@@ -143,27 +138,6 @@ impl Machine {
             Ok(())
         }
     }
-
-    /// A task starts after all its known predecessors, one after another, have ended.
-    fn follow_predecessors(&self, store: &mut Store, window: &Window) -> Fallible {
-        let (windows, n) = (&self.possible[..], self.tasks.len());
-        let precedes = &self.predecessors[window.task * n..][..n];
-        let (end, first) = completion(windows, |other| store.is_true(precedes[other.task]));
-        if end <= window.earliest_start {
-            return Ok(());
-        }
-        store.infer_with(self.tasks[window.task].start.at_least(end), |store, why| {
-            for other in windows[first..].iter().filter(|other| store.is_true(precedes[other.task]))
-            {
-                let task = &self.tasks[other.task];
-                why.extend([
-                    precedes[other.task],
-                    task.start.at_least(windows[first].earliest_start),
-                ]);
-                task.explain_duration(other.duration, why);
-            }
-        })
-    }
 }
 
 impl Propagate for Machine {
@@ -183,9 +157,6 @@ impl Propagate for Machine {
         let longest = self.possible.iter().fold(0, |longest, window| window.duration.max(longest));
         for window in self.possible.iter().filter(|window| window.certain) {
             self.find_edges(store, window.latest_end, longest)?;
-            if !self.predecessors.is_empty() {
-                self.follow_predecessors(store, window)?;
-            }
         }
         Ok(())
     }

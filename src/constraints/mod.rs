@@ -15,7 +15,7 @@ pub mod product;
 pub mod table;
 mod time_table;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::engine::{Engine, Lit, MAX_VALUE, View};
@@ -47,7 +47,7 @@ pub struct Overflow;
 pub struct Builder {
     pub engine: Engine,
     equalities: HashMap<(usize, i64), Lit>,
-    pairs: HashMap<[cumulative::Interval; 2], [Lit; 2]>,
+    pairs: HashSet<[cumulative::Interval; 2]>,
     /// The Booleans that order two tasks, which neighbourhood search keeps or frees.
     pub orderings: Vec<Ordering>,
     /// The start of every task that needs a resource, and whether orderings alone settle it.

@@ -99,7 +99,8 @@ impl Case {
         let (model, rng) = (Model::new(), Rng::with_seed(seed << 8 | kind as u64));
         let mut case =
             Case { seed, model, vars: vec![], kind, domains: vec![], rules: vec![], rng };
-        let is_shop = matches!(kind, Kind::Disjunctive | Kind::Cumulative) && seed % 3 == 0;
+        let is_shop =
+            matches!(kind, Kind::Disjunctive | Kind::Cumulative) && seed.is_multiple_of(3);
         for _ in 0..if is_shop { 4 } else { case.rng.usize(1..=4) } {
             let domain = if is_shop {
                 (case.rng.i64(0..3)..case.rng.i64(5..9)).collect()

@@ -2,6 +2,7 @@
 //! towards its value in the best solution.
 
 use fastrand::Rng;
+use fixedbitset::FixedBitSet;
 
 use crate::engine::{Lit, Store, View};
 
@@ -19,6 +20,8 @@ pub struct Activity {
     splits: Vec<i64>,
     /// By variable: the value to move towards.
     pub phases: Vec<i64>,
+    /// Variables that move towards their least value instead. Tasks that start early leave room.
+    pub prefers_least: FixedBitSet,
     /// Whether the phases are those of a solution, which the search then does not overwrite.
     pub guided: bool,
 }
@@ -36,6 +39,7 @@ impl Activity {
             places: vec![ABSENT; variables],
             splits: vec![NO_SPLIT; variables],
             phases: (0..variables).map(|var| store.min(View::of(var))).collect(),
+            prefers_least: FixedBitSet::with_capacity(variables),
             guided: false,
         };
         passive.for_each(|var| activity.scores[var] = -1.0 - var as f64);
@@ -100,10 +104,11 @@ impl Activity {
 
     fn branch(&self, store: &Store, var: usize) -> Lit {
         let (view, split) = (View::of(var), self.splits[var]);
-        let (min, max, phase) = (store.min(view), store.max(view), self.phases[var]);
+        let (min, max) = (store.min(view), store.max(view));
+        let phase = if self.guided && self.prefers_least[var] { min } else { self.phases[var] };
         let split = if min < split && split <= max {
             split
-        } else if split != NO_SPLIT && max - min > 8 {
+        } else if split != NO_SPLIT && max - min > 2 {
             // One value at a time would take a conflict for each.
             min + (max - min + 1) / 2
         } else {

@@ -7,7 +7,7 @@ use super::branching::Brancher;
 use super::budget::Budget;
 use super::{Order, Solver, Stats};
 use crate::constraints::Ordering;
-use crate::engine::{Analyser, Engine, Halt, Limit, Lit, Nogood, Reach, View};
+use crate::engine::{Analyser, Engine, Halt, Limit, Lit, MAX_VALUE, Nogood, Reach, Store, View};
 use crate::model::{Lowered, Model, Solution};
 
 /// How a run between two restarts ended.
@@ -65,8 +65,11 @@ impl<'a> Learner<'a> {
             chosen.for_each(|(start, _)| is_settled[start.var()] = wanted);
         }
         let passive = (0..store.variables()).filter(|&var| is_settled[var] || var == cost.var());
-        let growth = [1.0 + 50.0 / 1000.0, 1.02, 1.1][variant % 3];
+        let growth = [1.05, 1.02, 1.1][variant % 3];
         let mut activity = Activity::new(store, passive, growth);
+        starts.iter().filter(|(start, _)| !start.signed.is_negated()).for_each(|(start, _)| {
+            activity.prefers_least.insert(start.var());
+        });
         let mut rng = Rng::with_seed(solver.seed.unwrap_or(0) ^ (variant as u64) << 32);
         if solver.seed.is_some() || variant > 0 {
             activity.shuffle_phases(store, 1..=user_variables, &mut rng);
@@ -187,9 +190,8 @@ impl<'a> Learner<'a> {
         let store = &mut self.engine.store;
         store.work += 20;
         let Some(brancher) = &self.brancher else { return self.activity.decide(store) };
-        let open_size = |store: &crate::engine::Store, var| {
-            store.value(View::of(var)).is_none().then(|| store.size(var))
-        };
+        let open_size =
+            |store: &Store, var| store.value(View::of(var)).is_none().then(|| store.size(var));
         let (var, _) = brancher.choose(store, 1, open_size)?;
         Some(towards(store, View::of(var), self.activity.phases[var]))
     }
@@ -232,7 +234,7 @@ impl<'a> Learner<'a> {
         for (var, phase) in self.activity.phases.iter_mut().enumerate() {
             *phase = store.value(View::of(var)).unwrap_or(*phase);
         }
-        self.activity.phases[self.cost.var()] = self.cost.underlying(-crate::engine::MAX_VALUE);
+        self.activity.phases[self.cost.var()] = self.cost.underlying(-MAX_VALUE);
         self.activity.guided = true;
     }
 

@@ -56,6 +56,7 @@ enum Aim {
 
 /// The engine's work in one turn of the portfolio: a few milliseconds.
 const TURN: u64 = 1 << 20;
+const BOUND_SHARE: f64 = 0.03;
 const BOUND_CONFLICTS: u64 = 100;
 
 pub struct Optimiser<'a> {
@@ -76,7 +77,6 @@ pub struct Optimiser<'a> {
 
 impl<'a> Optimiser<'a> {
     pub fn new(learner: Learner<'a>, thread: usize, neighbourhood_share: f64) -> Self {
-        let bound_share = 3.0 / 100.0;
         Optimiser {
             neighbourhoods: Neighbourhoods::default(),
             learner,
@@ -87,7 +87,7 @@ impl<'a> Optimiser<'a> {
             stride: Stride::default(),
             bound_step: 0,
             spent: [0.0; 3],
-            shares: [1.0 - neighbourhood_share, bound_share, neighbourhood_share],
+            shares: [1.0 - neighbourhood_share, BOUND_SHARE, neighbourhood_share],
         }
     }
 

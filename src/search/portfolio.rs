@@ -132,7 +132,7 @@ impl<'a> Solver<'a> {
         let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
             (_, 2.., 1) => 0.8,
             (None, 1, _) => 0.3,
-            _ => 3.0 / 100.0,
+            _ => 0.03,
         };
         Ok(Optimiser::new(learner, thread, neighbourhood_share))
     }

@@ -106,3 +106,12 @@ impl<'a> Line<'a> {
         self.source.error(self.number, column, cause)
     }
 }
+
+/// A suggestion to end an error with, if one of the names is close to `typed`.
+pub fn nearest_name<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    let distances = names.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let nearest = distances.min_by_key(|&(distance, _)| distance);
+    let close = nearest.filter(|&(distance, _)| distance <= 1 + typed.len() / 3);
+    close.map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"))
+}

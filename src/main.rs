@@ -1,4 +1,14 @@
-mod input;
-mod schedule;
+//! The `csp` command. Its front ends live here, outside the library, so that they can use only
+//! the public API.
 
-fn main() {}
+mod cli;
+mod input;
+mod limits;
+mod queens;
+mod report;
+mod schedule;
+mod table;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -43,6 +43,12 @@ pub struct Placement {
 /// One placement for each task.
 pub type Schedule = Vec<Placement>;
 
+impl Mode {
+    pub fn demand(&self, resource: usize) -> i64 {
+        self.demands.iter().find(|demand| demand.0 == resource).map_or(0, |demand| demand.1)
+    }
+}
+
 impl Task {
     pub fn least_duration(&self) -> i64 {
         self.modes.iter().map(|mode| mode.duration).min().unwrap_or(0)

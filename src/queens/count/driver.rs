@@ -1,0 +1,125 @@
+//! Runs the parts of a count on threads.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+/// A count cut into independent pieces, which depend on nothing but the board and the method.
+pub trait Pieces: Sync {
+    /// Memory that a thread reuses from piece to piece.
+    type Scratch: Default;
+
+    /// How many pieces there are.
+    fn len(&self) -> u64;
+
+    /// The share of the total that falls to one piece.
+    fn subtotal(
+        &self,
+        piece: u64,
+        scratch: &mut Self::Scratch,
+        meter: &Meter,
+    ) -> Result<u128, Stopped>;
+}
+
+/// The caller asked the count to end.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Stopped;
+
+/// Adds up the work of all threads, and tells them when to stop.
+pub struct Meter<'a> {
+    stop: &'a (dyn Fn(u64) -> bool + Sync),
+    stopped: AtomicBool,
+    work: AtomicU64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(stop: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
+        Meter { stop, stopped: AtomicBool::new(false), work: AtomicU64::new(0) }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.load(Relaxed)
+    }
+
+    /// Records work, and then does as [`Meter::check`].
+    pub fn spend(&self, work: u64) -> Result<(), Stopped> {
+        self.work.fetch_add(work, Relaxed);
+        self.check()
+    }
+
+    /// Fails from the first time that any thread is asked to stop.
+    pub fn check(&self) -> Result<(), Stopped> {
+        if self.stopped.load(Relaxed) || (self.stop)(self.work()) {
+            self.stopped.store(true, Relaxed);
+            return Err(Stopped);
+        }
+        Ok(())
+    }
+}
+
+/// Numbers the pieces as parts, so that any run of consecutive parts is a fair sample of the work.
+///
+/// Neighbouring pieces cost about the same, and steps of the golden ratio spread most evenly
+/// over them. That makes progress linear in time, and equal ranges of parts equal in cost.
+pub struct PartOrder {
+    len: u64,
+    stride: u64,
+}
+
+impl PartOrder {
+    pub fn new(len: u64) -> Self {
+        const INVERSE_GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+        let mut stride = ((u128::from(len) * INVERSE_GOLDEN_RATIO) >> 64) as u64;
+        // Only a stride that shares no factor with the length visits every piece.
+        while gcd(stride, len) != 1 {
+            stride += 1;
+        }
+        PartOrder { len, stride }
+    }
+
+    pub fn piece(&self, part: u64) -> u64 {
+        (u128::from(part) * u128::from(self.stride) % u128::from(self.len)) as u64
+    }
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The sum of all subtotals.
+pub fn sum<P: Pieces>(
+    pieces: &P,
+    threads: usize,
+    meter: &Meter,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<u128, Stopped> {
+    let parts = pieces.len();
+    let order = PartOrder::new(parts);
+    let next_part = AtomicU64::new(0);
+    let finished = Mutex::new(0u64);
+    let work = || {
+        let mut scratch = P::Scratch::default();
+        let mut total = 0;
+        loop {
+            meter.check()?;
+            let part = next_part.fetch_add(1, Relaxed);
+            if part >= parts {
+                return Ok(total);
+            }
+            total += pieces.subtotal(order.piece(part), &mut scratch, meter)?;
+            // Reporting under the lock keeps the fractions in order.
+            let mut finished = finished.lock().expect("another thread panicked");
+            *finished += 1;
+            progress(*finished as f64 / parts as f64);
+        }
+    };
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others take its share.
+        let others: Vec<_> = (1..parts.min(threads as u64))
+            .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+            .collect();
+        let own = work();
+        let others = others.into_iter().map(|other| other.join().expect("another thread panicked"));
+        others.chain([own]).sum()
+    })
+}

@@ -1,0 +1,67 @@
+//! Sets of tasks in a project of which no two can run together. Each acts as a hidden machine,
+//! about which the engine reasons more strongly than about a pool.
+
+use fixedbitset::FixedBitSet;
+
+use super::problem::Problem;
+
+/// The search is cubic in the number of tasks at worst.
+const MAX_TASKS: usize = 500;
+const MAX_CLIQUES: usize = 20;
+
+/// Cliques with at least `least_work` of duration, heaviest first.
+pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
+    let n = problem.tasks.len();
+    let is_project = problem.resources.iter().all(|resource| !resource.is_machine)
+        && problem.tasks.iter().all(|task| task.modes.len() == 1);
+    if !is_project || n > MAX_TASKS {
+        return vec![];
+    }
+    let (apart, duration) =
+        (incompatible_pairs(problem), |task: usize| problem.tasks[task].least_duration());
+    let work = |clique: &[usize]| clique.iter().map(|&task| duration(task)).sum::<i64>();
+    let grow = |first: usize| {
+        let (mut clique, mut candidates) = (vec![first], apart[first].clone());
+        let promise = |candidates: &FixedBitSet, task: usize| {
+            2 * duration(task) + candidates.intersection(&apart[task]).map(duration).sum::<i64>()
+        };
+        while let Some(next) = candidates.ones().max_by_key(|&task| promise(&candidates, task)) {
+            clique.push(next);
+            candidates.intersect_with(&apart[next]);
+        }
+        clique.sort_unstable();
+        clique
+    };
+    let seeds = (0..n).filter(|&task| duration(task) > 0).step_by(1 + n * n * n / 2_000_000);
+    let mut cliques: Vec<Vec<usize>> =
+        seeds.map(grow).filter(|c| c.len() > 2 && work(c) >= least_work).collect();
+    cliques.sort_by_cached_key(|clique| (-work(clique), clique.clone()));
+    cliques.dedup();
+    cliques.truncate(MAX_CLIQUES);
+    cliques
+}
+
+/// For each task that takes time, those that a resource or a chain of precedences keeps from it.
+fn incompatible_pairs(problem: &Problem) -> Vec<FixedBitSet> {
+    let (n, successors) = (problem.tasks.len(), problem.successors());
+    let mut later = vec![FixedBitSet::with_capacity(n); n];
+    for task in problem.topological_order().expect("readers refuse cycles").into_iter().rev() {
+        for &next in &successors[task] {
+            later[task] = &later[task] | &later[next];
+            later[task].insert(next);
+        }
+    }
+    let are_apart = |a: usize, b: usize| {
+        let (first, second) = (&problem.tasks[a].modes[0], &problem.tasks[b].modes[0]);
+        let overloads =
+            |&(r, amount): &(usize, i64)| amount + second.demand(r) > problem.resources[r].capacity;
+        let are_real = a != b && first.duration > 0 && second.duration > 0;
+        are_real && (later[a][b] || later[b][a] || first.demands.iter().any(overloads))
+    };
+    let row = |a| {
+        let mut row = FixedBitSet::with_capacity(n);
+        row.extend((0..n).filter(|&b| are_apart(a, b)));
+        row
+    };
+    (0..n).map(row).collect()
+}

@@ -1,0 +1,110 @@
+//! Job shops, flexible or not: tabu search from points on the paths between good schedules
+//! (after Peng, Lü and Cheng, 2015).
+
+mod graph;
+mod moves;
+mod tabu;
+
+use fastrand::Rng;
+
+use self::graph::Graph;
+use self::tabu::Tabu;
+use super::LocalSearch;
+use super::pace::Pace;
+use super::population::{Member, Population};
+use crate::schedule::problem::{Mode, Placement, Problem};
+
+/// Whether each mode takes up one whole resource, and the precedences are chains.
+pub fn is_shop(problem: &Problem) -> bool {
+    let takes_one_machine = |mode: &Mode| matches!(mode.demands[..], [(resource, 1)] if problem.resources[resource].capacity == 1);
+    let mut is_linked = vec![[false; 2]; problem.tasks.len()];
+    let mut is_first_link =
+        |task: usize, side: usize| !std::mem::replace(&mut is_linked[task][side], true);
+    problem.tasks.iter().flat_map(|task| &task.modes).all(takes_one_machine)
+        && problem.precedences.iter().all(|&(a, b)| is_first_link(a, 0) && is_first_link(b, 1))
+}
+
+pub struct ShopSearch<'a> {
+    problem: &'a Problem,
+    graph: Graph,
+    tabu: Tabu,
+    population: Population,
+    /// The best schedule of the current tabu run, and the moves made since.
+    child: Member,
+    stalled: u64,
+    runs: u64,
+    best: Member,
+    rng: Rng,
+}
+
+impl<'a> ShopSearch<'a> {
+    pub fn new(problem: &'a Problem, start: &[Placement], seed: u64) -> Self {
+        let (mut graph, best) = (Graph::new(problem), Member::new(problem, start));
+        graph.load(start);
+        let child = Member { makespan: i64::MAX, ..best.clone() };
+        let (tabu, population, rng) = (Tabu::new(), Population::new(8), Rng::with_seed(seed));
+        Self { problem, graph, tabu, population, child, stalled: 0, runs: 0, best, rng }
+    }
+
+    fn step(&mut self) -> usize {
+        let mut work = 0;
+        if self.graph.makespan < self.child.makespan {
+            self.graph.store(&mut self.child.schedule);
+            (self.child.makespan, self.stalled) = (self.graph.makespan, 0);
+            self.best.keep_better(&self.child);
+            work += 3 * self.graph.none;
+        }
+        self.stalled += 1;
+        if self.stalled < 2000 + 100 * self.runs
+            && let Some(more) = self.tabu.step(&mut self.graph, self.child.makespan, &mut self.rng)
+        {
+            return work + more;
+        }
+        self.population.admit(&self.child);
+        self.runs += 1;
+        self.conceive();
+        work + 100 * (self.graph.none + 1)
+    }
+
+    fn conceive(&mut self) {
+        let rng = &mut self.rng;
+        match self.population.parents(rng) {
+            Some([father, mother]) => {
+                let share = rng.i64(30..=70);
+                for (op, child) in self.child.schedule.iter_mut().enumerate() {
+                    let (father, mother) = (father.schedule[op], mother.schedule[op]);
+                    child.start = share * father.start + (100 - share) * mother.start;
+                    child.mode = if rng.i64(0..100) < share { father.mode } else { mother.mode };
+                }
+            }
+            None => {
+                for op in self.problem.topological_order().expect("precedences are acyclic") {
+                    let previous =
+                        self.child.schedule.get(self.graph.before.links[op].job as usize);
+                    self.child.schedule[op].start =
+                        previous.map_or(0, |p| p.start) + rng.i64(1..1000);
+                }
+            }
+        }
+        self.graph.load(&self.child.schedule);
+        self.child.makespan = i64::MAX;
+    }
+}
+
+impl LocalSearch for ShopSearch<'_> {
+    fn turn(&mut self, go_on: &mut dyn FnMut(u64) -> bool) {
+        Pace::turn(go_on, |pace| pace.spend(self.step()));
+    }
+
+    fn best(&self) -> &[Placement] {
+        &self.best.schedule
+    }
+
+    fn best_makespan(&self) -> i64 {
+        self.best.makespan
+    }
+
+    fn adopt(&mut self, schedule: &[Placement]) {
+        self.best.keep_better(&Member::new(self.problem, schedule));
+    }
+}

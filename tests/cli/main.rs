@@ -1,0 +1,99 @@
+//! Runs the real binary, and keeps its whole output as snapshots.
+
+mod queens;
+mod schedule;
+
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A scratch folder with a copy of `problems/`, in which commands run.
+struct Sandbox(TempDir);
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Sandbox(TempDir::new().unwrap());
+        for sample in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems")).unwrap() {
+            let sample = sample.unwrap();
+            fs::copy(sample.path(), sandbox.0.path().join(sample.file_name())).unwrap();
+        }
+        sandbox
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
+        command.args(args.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, args: &str) -> Output {
+        self.command(args).output().unwrap()
+    }
+
+    /// The standard output of a command that succeeds.
+    fn stdout(&self, args: &str) -> String {
+        let output = self.run(args);
+        assert!(output.status.success(), "csp {args}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, args: &str) -> Value {
+        serde_json::from_slice(&self.run(&format!("{args} --format json")).stdout).unwrap()
+    }
+
+    /// Each command with its output and exit status.
+    fn transcript(&self, commands: &[&str]) -> String {
+        let entry = |args: &&str| {
+            let output = self.run(args);
+            let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+            let err: String = err.lines().map(|line| format!("2> {line}\n")).collect();
+            format!("$ csp {args}\n{out}{err}[exit {}]\n\n", output.status.code().unwrap())
+        };
+        commands.iter().map(entry).collect()
+    }
+}
+
+/// A snapshot without the timings.
+macro_rules! snapshot {
+    ($text:expr) => {
+        insta::with_settings!({
+            omit_expression => true,
+            filters => vec![(r#"(seconds"?: ?)[0-9.e-]+"#, "${1}[time]"), (r" *\d+\.\d+ s\b", " [time]")],
+        }, { insta::assert_snapshot!($text) })
+    };
+}
+use snapshot;
+
+/// Sends a signal once the command has written its first line to standard error or output.
+#[cfg(unix)]
+fn interrupt(mut command: Command, signal: &str, is_on_stderr: bool) -> Output {
+    use std::io::Read;
+    use std::process::Stdio;
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut first = [0];
+    if is_on_stderr {
+        child.stderr.as_mut().unwrap().read_exact(&mut first).unwrap();
+    } else {
+        child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+    }
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let mut output = child.wait_with_output().unwrap();
+    if is_on_stderr { &mut output.stderr } else { &mut output.stdout }.insert(0, first[0]);
+    output
+}
+
+#[test]
+fn help() {
+    snapshot!(Sandbox::new().transcript(&["--help", "queens -h", "schedule -h"]));
+}

@@ -1,0 +1,75 @@
+"""What every suite needs: the release binary, timed runs and tables."""
+
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PEERS = ROOT / "benches" / "peers"
+SCRATCH = ROOT / "target" / "benches"
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    quick: bool
+
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    status: int
+    seconds: float
+    megabytes: float
+
+    def json(self) -> Any:
+        return json.loads(self.output)
+
+
+def run(*command: object) -> Run:
+    """Time a whole process. Its output goes to a file, as a user's large output would."""
+    with TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        child = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        child.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        return Run(output.read(), child.returncode, seconds, usage.ru_maxrss / 1024)
+
+
+def fastest(rounds: int, *commands: list[object]) -> list[Run]:
+    """Take turns, so that noise hits all alike, and keep each command's best run."""
+    runs = [[run(*command) for command in commands] for _ in range(rounds)]
+    return [min(own, key=lambda one: one.seconds) for own in zip(*runs, strict=True)]
+
+
+@cache
+def csp() -> Path:
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
+    return ROOT / "target" / "release" / "csp"
+
+
+def require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise SystemExit(f"wrong result: {fault}")
+
+
+def row(*cells: object) -> None:
+    texts = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def header(title: str, columns: Iterable[str]) -> None:
+    names = list(columns)
+    print(f"\n{title}\n")
+    row(*names)
+    print("|---" * len(names) + "|")

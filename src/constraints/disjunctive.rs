@@ -7,6 +7,8 @@ use crate::engine::{Lit, View};
 
 /// Past this many tasks, the pairs cost more than they give.
 const MAX_ORDERED_TASKS: usize = 200;
+/// Over all machines. Each takes several hundred bytes.
+const MAX_ORDERINGS: usize = 300_000;
 
 /// A Boolean that orders the two tasks with these starts.
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ impl Builder {
     pub(super) fn post_disjunctive(&mut self, tasks: &[Interval], guard: Lit) -> bool {
         let ordered = guard == Lit::TRUE
             && tasks.len() <= MAX_ORDERED_TASKS
-            && self.engine.has_room_for(tasks.len().pow(2));
+            && self.orderings.len() + tasks.len().pow(2) <= MAX_ORDERINGS;
         if ordered {
             for (second, &b) in tasks.iter().enumerate() {
                 tasks[..second].iter().for_each(|&a| self.order(a, b));

@@ -25,7 +25,7 @@ pub use store::{Failure, Fallible, Reason, Store};
 
 use smallvec::SmallVec;
 
-/// Past this many variables, optional ones (per value, or per pair of tasks) are not made.
+/// Past this many variables, no more are made for single values.
 const OPTIONAL_VARIABLES: usize = 2_000_000;
 
 /// Up to this many values, a Boolean for each is cheap whatever the constraint.
@@ -83,11 +83,6 @@ impl Engine {
         self.new_variable(0, 1).at_least(1)
     }
 
-    /// Whether `count` more variables, which only speed up the search, are affordable.
-    pub fn has_room_for(&self, count: usize) -> bool {
-        self.store.variables() + count <= OPTIONAL_VARIABLES
-    }
-
     /// Lets a constraint on `arity` variables remove inner values of `view`, if that is worth it.
     pub fn track_values(&mut self, view: View, arity: usize) {
         let (var, store) = (view.var(), &self.store);
@@ -99,7 +94,7 @@ impl Engine {
         if !store.is_learning() {
             self.store.track_in_bits(var);
         } else if (3..=CHEAP_SPAN.max(2 * arity as i64)).contains(&span)
-            && self.has_room_for(span as usize)
+            && store.variables() + span as usize <= OPTIONAL_VARIABLES
         {
             let first = store.variables();
             for value in min..=max {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Builder, Relation};
-use crate::engine::{Cost, Engine, Fallible, Lit, Propagate, Store, View, Wake};
+use crate::engine::{Cost, Engine, Fallible, Lit, MAX_TRACKED_SPAN, Propagate, Store, View, Wake};
 
 pub struct AllDifferent;
 
@@ -40,17 +40,26 @@ pub fn post(engine: &mut Engine, views: &[View], guard: Lit) {
     }
 }
 
-/// Fewer values than variables is impossible. With just enough, every value is taken, which
-/// learning would find out only slowly.
+/// Fewer values than variables is impossible. With just enough, every value is taken.
 fn post_pigeonhole(engine: &mut Engine, views: &[View], guard: Lit) {
     let store = &engine.store;
     let min = views.iter().fold(i64::MAX, |min, &view| min.min(store.min(view)));
     let max = views.iter().fold(i64::MIN, |max, &view| max.max(store.max(view)));
-    let spare_values = max - min + 1 - views.len() as i64;
-    if spare_values < 0 {
+    if max - min + 1 < views.len() as i64 {
+        return engine.assert(!guard);
+    }
+    if engine.is_textbook || max - min >= MAX_TRACKED_SPAN {
+        return;
+    }
+    let is_taken = |value: &i64| views.iter().any(|&view| store.contains(view, *value));
+    let values: Vec<i64> = (min..=max).filter(is_taken).take(views.len() + 1).collect();
+    // While any variable can take any value, no value runs out of takers until late in a search.
+    let is_sparse = views.iter().any(|view| store.size(view.var()) < values.len() as u64);
+    let are_words = views.iter().all(|&view| store.is_word(view) && !view.signed.is_negated());
+    if values.len() < views.len() {
         engine.assert(!guard);
-    } else if spare_values == 0 && store.is_learning() {
-        for value in min..=max {
+    } else if values.len() == views.len() && store.is_learning() {
+        for value in values {
             let store = &engine.store;
             let takers = views.iter().filter(|&&view| store.contains(view, value));
             let lits: Option<Vec<Lit>> = takers.map(|&v| store.equality(v, value)).collect();
@@ -58,6 +67,37 @@ fn post_pigeonhole(engine: &mut Engine, views: &[View], guard: Lit) {
                 engine.add_clause(lits.into_iter().chain([!guard]));
             }
         }
+    } else if values.len() == views.len() && is_sparse && are_words && max - min < 64 {
+        let wakes = views.iter().map(|&view| Wake::Domain(view));
+        engine.add_propagator(EveryValue { views: views.into(), min }, Cost::Medium, guard, wakes);
+    }
+}
+
+/// Gives a value to the only member that can still take it. Only without learning, on words.
+struct EveryValue {
+    views: Box<[View]>,
+    min: i64,
+}
+
+impl Propagate for EveryValue {
+    fn propagate(&mut self, store: &mut Store) -> Fallible {
+        let (mut once, mut settled) = (0_u64, 0);
+        for &view in &self.views {
+            let values = store.word_from(view, self.min);
+            settled |= values & once | if values.is_power_of_two() { values } else { 0 };
+            once |= values;
+        }
+        if (once.count_ones() as usize) < self.views.len() {
+            return store.fail_with(|_, _| {});
+        }
+        for &view in self.views.iter().take_while(|_| once != settled) {
+            let forced = store.word_from(view, self.min) & !settled;
+            if forced != 0 {
+                let value = view.underlying(self.min + i64::from(forced.trailing_zeros()));
+                store.decide_range(view.var(), value, value)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -50,6 +50,12 @@ impl Store {
         self.words[view.var()] != 0
     }
 
+    /// The values of a word's view that is not negated, with bit 0 for `first`. They must all fit.
+    #[inline]
+    pub fn word_from(&self, view: View, first: i64) -> u64 {
+        self.words[view.var()].rotate_left((self.bases[view.var()] + view.offset - first) as u32)
+    }
+
     /// Moves a variable into a word or a bitset.
     pub(super) fn track_in_bits(&mut self, var: usize) {
         let view = View::of(var);

@@ -35,6 +35,8 @@ const CHEAP_SPAN: i64 = 256;
 pub struct Engine {
     pub store: Store,
     pub interrupt: Interrupt,
+    /// Whether constraints must post nothing beyond their plain filtering.
+    pub is_textbook: bool,
     clauses: clauses::Clauses,
     edges: edges::Edges,
     not_equal: not_equal::NotEqual,
@@ -49,6 +51,7 @@ impl Engine {
         let mut engine = Engine {
             store: Store::new(learning),
             interrupt,
+            is_textbook: false,
             clauses: Default::default(),
             edges: Default::default(),
             not_equal: Default::default(),

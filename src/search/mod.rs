@@ -141,6 +141,9 @@ impl Solver<'_> {
 
     fn lower(&self, learning: bool, purpose: Purpose, budget: &Budget) -> Result<Lowered, Error> {
         self.hints.iter().try_for_each(|&(var, _)| self.model.index_of(var).map(drop))?;
-        self.model.lower(Engine::new(learning, budget.interrupt.clone()), purpose)
+        let mut engine = Engine::new(learning, budget.interrupt.clone());
+        engine.is_textbook =
+            !learning && matches!(self.method, Method::Backtrack | Method::Forward);
+        self.model.lower(engine, purpose)
     }
 }

@@ -2,27 +2,74 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::board::{Board, Square};
+
+/// Naming an attacker takes a pass over the board, so only a few are named.
+pub const MAX_FAULTS: usize = 10;
+
 /// Finds attacks in linear time. One checker serves any number of boards of its size.
 pub struct Checker {
     n: usize,
-    /// The columns, diagonals and anti-diagonals that hold a queen.
+    /// The rows, columns, diagonals and anti-diagonals that hold a queen.
     taken: FixedBitSet,
 }
 
 impl Checker {
     pub fn new(n: usize) -> Self {
-        Checker { n, taken: FixedBitSet::with_capacity(5 * n) }
+        Checker { n, taken: FixedBitSet::with_capacity(6 * n) }
     }
 
-    pub fn is_solution(&mut self, columns: &[usize]) -> bool {
+    /// Each queen that an earlier one attacks, after that one. The queens must be on the board.
+    pub fn attacks(
+        &mut self,
+        queens: impl Iterator<Item = Square> + Clone,
+    ) -> impl Iterator<Item = [Square; 2]> {
         let n = self.n;
         self.taken.clear();
-        let is_safe = |(row, &column): (usize, &usize)| {
-            column < n
-                && [column, n + row + column, 4 * n + row - column]
-                    .iter()
-                    .all(|&line| !self.taken.put(line))
-        };
-        columns.len() == n && columns.iter().enumerate().all(is_safe)
+        let attacked = queens.clone().filter(move |&Square { row, column }| {
+            let lines = [row, n + column, 2 * n + row + column, 5 * n + row - column];
+            lines.into_iter().fold(false, |attacked, line| attacked | self.taken.put(line))
+        });
+        attacked.filter_map(move |queen| {
+            Some([queens.clone().find(|other| other.shared_line(queen).is_some())?, queen])
+        })
     }
+
+    /// Up to `MAX_FAULTS` reasons why the queens, in order of rows, do not complete the board.
+    pub fn faults(
+        &mut self,
+        board: &Board,
+        queens: impl Iterator<Item = Square> + Clone,
+    ) -> Vec<String> {
+        let n = self.n;
+        if let Some(stray) = queens.clone().find(|queen| queen.row.max(queen.column) >= n) {
+            return vec![format!("the queen at {stray} is off the {n}×{n} board")];
+        }
+        let mut faults: Vec<String> =
+            self.attacks(queens.clone()).take(MAX_FAULTS).map(attack_in_words).collect();
+        faults.extend(
+            self.taken
+                .zeroes()
+                .next()
+                .filter(|&row| row < n)
+                .map(|row| format!("row {} has no queen", row + 1)),
+        );
+        if !board.is_empty() {
+            let queens: Vec<Square> = queens.collect();
+            let is_placed = |square: &&Square| queens.binary_search(square).is_ok();
+            let lost = board.queens.iter().filter(|given| !is_placed(given));
+            faults.extend(lost.map(|given| format!("the given queen at {given} is missing")));
+            let blocked = queens.iter().filter(|queen| board.blocks.contains(queen));
+            faults.extend(
+                blocked.map(|queen| format!("the queen at {queen} is on a blocked square")),
+            );
+        }
+        faults.truncate(MAX_FAULTS);
+        faults
+    }
+}
+
+pub fn attack_in_words([first, second]: [Square; 2]) -> String {
+    let line = first.shared_line(second).unwrap_or("line");
+    format!("the queens at {first} and {second} attack each other along a {line}")
 }

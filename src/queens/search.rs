@@ -1,16 +1,19 @@
 //! Runs a method to list or count solutions.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use csp::{Limit, Order, Solver, Stats};
+use csp::{Limit, Order, Solution, Solver, Stats};
 
+use super::board::{Board, squares};
 use super::check::Checker;
-use super::model::{self, Queens};
-use super::{count, symmetry};
+use super::count::{self, Resumable};
+use super::model::Queens;
+use super::{construct, repair, symmetry};
 use crate::limits::Limits;
 use crate::report::Summary;
 
@@ -30,7 +33,14 @@ pub enum Method {
     Bitmask,
     /// Counts by joining half boards
     Halves,
+    /// One random solution, by local search
+    Repair,
+    /// One solution, from a formula
+    Construct,
 }
+
+/// The largest board that is held in memory. `construct` goes beyond it.
+pub const MAX_STORED_N: usize = repair::MAX_N;
 
 impl Method {
     pub fn name(self) -> String {
@@ -47,14 +57,24 @@ impl Method {
             _ => None,
         }
     }
+
+    pub fn finds_only_one(self) -> bool {
+        matches!(self, Method::Repair | Method::Construct)
+    }
+
+    pub fn takes_given_squares(self) -> bool {
+        self.on_engine().is_some() || self == Method::Repair
+    }
 }
 
-/// One job for one method, which is not `Auto`.
+/// One job for one method, which is not `Auto` and suits the job.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    pub n: usize,
+    pub board: &'a Board,
     pub method: Method,
     pub order: Order,
+    /// Places one queen in each column, by searching the transposed board.
+    pub by_columns: bool,
     /// Only one solution of each class under rotation and reflection.
     pub unique: bool,
     pub limits: &'a Limits,
@@ -63,29 +83,45 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Calls `visit` with each solution, once it has passed the checker, until `visit` breaks.
     pub fn list(&self, mut visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<Summary> {
-        let (started, mut found, mut checker) = (Instant::now(), false, None);
+        let (started, n, mut found) = (Instant::now(), self.board.n, false);
+        ensure!(n <= MAX_STORED_N, "{} takes N up to {MAX_STORED_N}", self.method.name());
+        let mut checker = Checker::new(n);
         let mut visit = |columns: &[usize]| {
             if self.unique && !symmetry::is_first_of_class(columns) {
                 return ControlFlow::Continue(());
             }
-            let checker = checker.get_or_insert_with(|| Checker::new(self.n));
+            let faults = checker.faults(self.board, squares(columns.iter().copied()));
             assert!(
-                checker.is_solution(columns),
-                "the checker rejects a board: please report this"
+                faults.is_empty(),
+                "the checker rejects a board: please report this: {faults:?}"
             );
             found = true;
             visit(columns)
         };
         let (stopped, stats) = match (self.method.on_engine(), self.method) {
+            _ if self.board.contradiction().is_some() => (None, Stats::default()),
             (Some(method), _) => {
-                let queens = self.model()?;
+                let board = self.oriented_board();
+                let queens = Queens::new(&board)?;
                 let mut solutions = self.solver(&queens, method).solutions()?;
-                let _ = solutions.try_for_each(|solution| visit(&queens.board(&solution)));
+                let _ =
+                    solutions.try_for_each(|found| visit(&self.columns(&board, &queens, &found)));
                 (solutions.stopped(), solutions.stats())
             }
-            (None, Method::Bitmask) => self.list_by_bitmask(visit)?,
-            (None, method) => {
-                bail!("{} only counts: add --count, or choose another method", method.name())
+            (None, Method::Halves) => {
+                bail!("halves only counts: add --count, or choose another method")
+            }
+            // Neither a formula nor local search can prove that there is no solution.
+            (None, method) if method == Method::Bitmask || n == 2 || n == 3 => {
+                self.list_by_bitmask(visit)?
+            }
+            (None, Method::Construct) => {
+                let _ = construct(n).map(|columns| visit(&Vec::from_iter(columns)));
+                (None, Stats { nodes: n as u64, ..Stats::default() })
+            }
+            (None, _) => {
+                let (result, nodes) = repair::repair(self.board, self.limits);
+                (result.map(|columns| visit(&columns)).err(), Stats { nodes, ..Stats::default() })
             }
         };
         Ok(Summary::of_search(found, stopped, Stats { time: started.elapsed(), ..stats }))
@@ -95,23 +131,30 @@ impl Search<'_> {
         &self,
         mut visit: impl FnMut(&[usize]) -> ControlFlow<()>,
     ) -> Result<(Option<Limit>, Stats)> {
-        let (mut solutions, mut stopped) = (count::bitmask::solutions(self.n)?, None);
-        while let Some(columns) = solutions.next_unless(|work| {
+        let (mut solutions, mut stopped) = (count::bitmask::solutions(self.board.n)?, None);
+        let mut is_stopped = |work| {
             stopped = self.limits.reached(work);
             stopped.is_some()
-        }) {
-            if visit(columns).is_break() {
+        };
+        while let Some(columns) = solutions.next_unless(&mut is_stopped) {
+            if visit(&self.upright(columns.into())).is_break() {
                 break;
             }
         }
         Ok((stopped, Stats { nodes: solutions.work(), ..Stats::default() }))
     }
 
-    /// The number of solutions, unless a limit comes first. `progress` gets the fraction done.
-    pub fn count(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<(Option<u128>, Summary)> {
+    /// The number of solutions, unless a limit comes first, or `state` holds only a shard of the
+    /// count. `progress` gets the fraction done.
+    pub fn count(
+        &self,
+        state: Option<&Resumable>,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<(Option<u128>, Summary)> {
         let started = Instant::now();
         let (total, stopped, stats) = match self.method.on_engine() {
-            None => self.count_without_engine(progress)?,
+            _ if self.board.contradiction().is_some() => (Some(0), None, Stats::default()),
+            None => self.count_without_engine(state, progress)?,
             Some(_) if self.unique => {
                 let mut total = 0;
                 let Summary { stopped, stats, .. } = self.list(|_| {
@@ -121,16 +164,24 @@ impl Search<'_> {
                 (stopped.is_none().then_some(total), stopped, stats)
             }
             Some(method) => {
-                let count = self.solver(&self.model()?, method).count()?;
+                let count = self.solver(&Queens::new(&self.oriented_board())?, method).count()?;
                 (count.total.map(u128::from), count.stopped, count.stats)
             }
         };
-        let stats = Stats { time: started.elapsed(), ..stats };
-        Ok((total, Summary::of_search(total.is_some_and(|total| total > 0), stopped, stats)))
+        let mut summary = Summary::of_search(
+            total > Some(0),
+            stopped,
+            Stats { time: started.elapsed(), ..stats },
+        );
+        if total.is_none() {
+            summary.status = csp::Status::Unknown;
+        }
+        Ok((total, summary))
     }
 
     fn count_without_engine(
         &self,
+        state: Option<&Resumable>,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<(Option<u128>, Option<Limit>, Stats)> {
         let method = if self.method == Method::Halves {
@@ -138,18 +189,18 @@ impl Search<'_> {
         } else {
             count::Method::Bitmask
         };
-        let stopped = OnceLock::new();
+        let (stopped, threads) = (OnceLock::new(), self.limits.threads);
         let stop =
             |work| self.limits.reached(work).map(|limit| stopped.set((limit, work))).is_some();
-        let (total, stopped, nodes) = match count::count(
-            self.n,
-            method,
-            self.unique,
-            self.limits.threads,
-            &stop,
-            progress,
-        )? {
-            Some(count) => (Some(count.unique.unwrap_or(count.total)), None, count.work),
+        let count = match state {
+            Some(state) => state.count(self.unique, threads, &stop, progress)?,
+            None => count::count(self.board.n, method, self.unique, threads, &stop, progress)?,
+        };
+        let is_whole = state.is_none_or(|state| state.shard.is_none());
+        let (total, stopped, nodes) = match count {
+            Some(count) => {
+                (is_whole.then_some(count.unique.unwrap_or(count.total)), None, count.work)
+            }
             None => {
                 (None, stopped.get().map(|stop| stop.0), stopped.get().map_or(0, |stop| stop.1))
             }
@@ -157,12 +208,31 @@ impl Search<'_> {
         Ok((total, stopped, Stats { nodes, ..Stats::default() }))
     }
 
-    fn model(&self) -> Result<Queens> {
-        ensure!(self.n <= model::MAX_N, "the general engine takes N up to {}", model::MAX_N);
-        Ok(Queens::new(self.n))
+    /// The board as the search sees it.
+    pub fn oriented_board(&self) -> Cow<'_, Board> {
+        if self.by_columns {
+            Cow::Owned(self.board.transposed())
+        } else {
+            Cow::Borrowed(self.board)
+        }
     }
 
-    fn solver<'m>(&self, queens: &'m Queens, method: csp::Method) -> Solver<'m> {
+    /// A solution of the oriented board, as one of the user's board.
+    fn upright<'c>(&self, mut columns: Cow<'c, [usize]>) -> Cow<'c, [usize]> {
+        if self.by_columns {
+            symmetry::TRANSPOSE.apply(&Vec::from(&*columns), columns.to_mut());
+        }
+        columns
+    }
+
+    pub fn columns(&self, oriented: &Board, queens: &Queens, solution: &Solution) -> Vec<usize> {
+        let mut columns = vec![0; oriented.n];
+        oriented.queens.iter().for_each(|given| columns[given.row] = given.column);
+        queens.fill(solution, &mut columns);
+        self.upright(columns.into()).into_owned()
+    }
+
+    pub fn solver<'m>(&self, queens: &'m Queens, method: csp::Method) -> Solver<'m> {
         self.limits.solver(&queens.model).method(method).order(self.order)
     }
 }

@@ -1,20 +1,30 @@
 //! The eight rotations and reflections of a board.
 
 /// A way to move the board onto itself: transpose or not, and then flip either axis or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct Symmetry {
+    name: &'static str,
     transpose: bool,
     flip_rows: bool,
     flip_columns: bool,
 }
 
+pub const TRANSPOSE: Symmetry = Symmetry::new("mirrored in the ↘ diagonal", true, false, false);
+
+/// All but the identity. Turns are clockwise.
+const MOVES: [Symmetry; 7] = [
+    Symmetry::new("turned 90°", true, false, true),
+    Symmetry::new("turned 180°", false, true, true),
+    Symmetry::new("turned 270°", true, true, false),
+    Symmetry::new("mirrored left to right", false, false, true),
+    Symmetry::new("mirrored top to bottom", false, true, false),
+    TRANSPOSE,
+    Symmetry::new("mirrored in the ↙ diagonal", true, true, true),
+];
+
 impl Symmetry {
-    pub fn all() -> impl Iterator<Item = Symmetry> {
-        (0..8).map(|bits| Symmetry {
-            flip_columns: bits & 1 != 0,
-            flip_rows: bits & 2 != 0,
-            transpose: bits & 4 != 0,
-        })
+    const fn new(name: &'static str, transpose: bool, flip_rows: bool, flip_columns: bool) -> Self {
+        Symmetry { name, transpose, flip_rows, flip_columns }
     }
 
     /// Writes the moved solution to `image`, which is as long as `columns`.
@@ -31,8 +41,21 @@ impl Symmetry {
 /// Whether a solution stands for its class: no rotation or reflection of it comes earlier.
 pub fn is_first_of_class(columns: &[usize]) -> bool {
     let mut image = smallvec::SmallVec::<[usize; 32]>::from_slice(columns);
-    Symmetry::all().skip(1).all(|symmetry| {
+    MOVES.iter().all(|symmetry| {
         symmetry.apply(columns, &mut image);
         *columns <= *image
     })
+}
+
+/// The other solutions of a class, each once, with the first move that gives it.
+pub fn relatives(columns: &[usize]) -> Vec<(&'static str, Vec<usize>)> {
+    let mut relatives: Vec<(&str, Vec<usize>)> = vec![];
+    for symmetry in MOVES {
+        let mut image = columns.to_vec();
+        symmetry.apply(columns, &mut image);
+        if image != columns && relatives.iter().all(|(_, known)| *known != image) {
+            relatives.push((symmetry.name, image));
+        }
+    }
+    relatives
 }

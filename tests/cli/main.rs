@@ -1,9 +1,12 @@
 //! Runs the real binary, and keeps its whole output as snapshots.
 
+mod docs;
+mod long_counts;
 mod queens;
 mod schedule;
 
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -12,13 +15,20 @@ use tempfile::TempDir;
 /// A scratch folder with a copy of `problems/`, in which commands run.
 struct Sandbox(TempDir);
 
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        let names = fs::read_dir(from).unwrap().map(|entry| entry.unwrap().file_name());
+        names.for_each(|name| copy(&from.join(&name), &to.join(&name)));
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
+
 impl Sandbox {
     fn new() -> Self {
         let sandbox = Sandbox(TempDir::new().unwrap());
-        for sample in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems")).unwrap() {
-            let sample = sample.unwrap();
-            fs::copy(sample.path(), sandbox.0.path().join(sample.file_name())).unwrap();
-        }
+        copy(Path::new("problems"), sandbox.0.path());
         sandbox
     }
 

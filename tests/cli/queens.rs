@@ -1,6 +1,8 @@
 use std::io::Read;
 use std::process::Stdio;
 
+use serde_json::{Value, json};
+
 use crate::{Sandbox, snapshot};
 
 /// OEIS A000170 and A002562, from N = 1.
@@ -113,4 +115,203 @@ fn an_interrupt_leaves_whole_json() {
     let output = crate::interrupt(sandbox.command("queens 18 --all --format json"), "INT", false);
     let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((&result["status"], &result["stopped"]), (&"feasible".into(), &"interrupt".into()));
+}
+
+#[test]
+fn traces() {
+    snapshot!(Sandbox::new().transcript(&[
+        "queens 4 --trace --format matrix",
+        "queens 4 --trace --format json",
+        "queens 4 --trace --format json --method backtrack",
+        "queens 4 --trace --method propagate",
+        "queens 3 --trace --by columns --block 1,1",
+        "queens 4 --trace --method learn",
+    ]));
+}
+
+#[test]
+fn a_trace_has_one_place_for_each_node() {
+    for method in ["backtrack", "forward", "propagate"] {
+        let result = Sandbox::new().json(&format!("queens 8 --all --trace --method {method}"));
+        let count = |kind: &str| {
+            result["events"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|event| event["event"] == kind)
+                .count()
+        };
+        assert_eq!(
+            [count("place"), count("backtrack")].map(Value::from),
+            [(); 2].map(|()| result["stats"]["nodes"].clone())
+        );
+        assert_eq!(count("solution"), 92);
+    }
+}
+
+#[test]
+fn a_long_trace_says_where_it_stops() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.stdout("queens 16 --trace --format list");
+    assert!(text.ends_with(
+        "at 5000 steps. The search goes on unseen.\n\n1 3 5 2 13 9 14 12 15 6 16 7 4 11 8 10\n"
+    ));
+    assert_eq!(sandbox.json("queens 16 --trace")["events"].as_array().unwrap().len(), 5000);
+}
+
+#[test]
+fn tables_and_classes() {
+    snapshot!(Sandbox::new().transcript(&[
+        "queens 8 --compare",
+        "queens 8 --compare --count --threads 1",
+        "queens 8..12 --count",
+        "queens 4..5 --count --unique --format json",
+        "queens 4..5",
+        "queens 4..50 --count",
+        "queens 5 --all --unique",
+        "queens 4 --by columns",
+    ]));
+}
+
+#[test]
+fn pictures() {
+    let sandbox = Sandbox::new();
+    sandbox.stdout("queens 4 --place 1,2 --block 1,1 -o board.svg");
+    sandbox.stdout("queens 4 --all --unique -o classes.svg");
+    snapshot!(sandbox.read("board.svg") + &sandbox.read("classes.svg"));
+}
+
+#[test]
+fn completions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ragged.txt", ". . .\n. .\n. . .\n");
+    sandbox.write("wide.txt", "...\n...\n");
+    sandbox.write("typo.txt", ". . .\n. K .\n. . .\n");
+    sandbox.write("typed.txt", "My board\r\n\r\n.q..\r\nX...\r\n....\r\n....\r\n");
+    snapshot!(sandbox.transcript(&[
+        "queens --board board.txt",
+        "queens --board typed.txt --format list",
+        "queens 8 --place 1,1 --all --format list",
+        "queens 8 --place 1,1 --block 2,5 --count",
+        "queens 8 --place 1,1 --place 2,3 --place 8,7 --block 5,6",
+        "queens 6 --block 1,2 --block 1,3 --block 1,4 --block 1,5 --block 6,6 --format json",
+        "queens 8 --place 1,1 --place 3,3",
+        "queens 8 --place 1,1 --block 1,1",
+        "queens 3 --place 1,1",
+        "queens 8 --place 9,1",
+        "queens 8 --place 1,1 --method bitmask",
+        "queens 5 --board board.txt",
+        "queens --board board.txt -o board.txt",
+        "queens --board ragged.txt",
+        "queens --board wide.txt",
+        "queens --board typo.txt",
+    ]));
+}
+
+#[test]
+fn completions_and_causes_match_brute_force() {
+    let (sandbox, mut rng, mut causes) = (Sandbox::new(), fastrand::Rng::with_seed(1), 0);
+    let all: Vec<Vec<u64>> =
+        serde_json::from_value(sandbox.json("queens 8 --all")["solutions"].take()).unwrap();
+    let completions = |givens: &[(bool, [u64; 2])]| {
+        let fits = |solution: &&Vec<u64>| {
+            givens.iter().all(|&(is_queen, [r, c])| (solution[r as usize - 1] == c) == is_queen)
+        };
+        Vec::from_iter(all.iter().filter(fits).cloned())
+    };
+    for case in 0..60 {
+        let givens: Vec<_> = (0..rng.usize(1..25))
+            .map(|i| (i < case % 3, [rng.u64(1..=8), rng.u64(1..=8)]))
+            .collect();
+        let options = givens.iter().map(|(is_queen, [r, c])| {
+            format!(" --{} {r},{c}", if *is_queen { "place" } else { "block" })
+        });
+        let (job, expected) =
+            (format!("queens 8{}", String::from_iter(options)), completions(&givens));
+        assert_eq!(
+            sandbox.json(&format!("{job} --all --method {}", LISTERS[case % 4]))["solutions"],
+            json!(expected),
+            "{job}"
+        );
+        assert_eq!(
+            sandbox.json(&format!("{job} --count --by columns"))["count"],
+            expected.len(),
+            "{job}"
+        );
+        let first = sandbox.json(&job);
+        assert_eq!(first["solutions"][0], json!(expected.first()), "{job}");
+        if expected.is_empty() {
+            let squares = |key| {
+                serde_json::from_value::<Vec<[u64; 2]>>(first["conflict"][key].clone())
+                    .unwrap()
+                    .into_iter()
+            };
+            let cause: Vec<_> = squares("queens")
+                .map(|s| (true, s))
+                .chain(squares("blocks").map(|s| (false, s)))
+                .collect();
+            assert!(
+                completions(&cause).is_empty() && cause.iter().all(|given| givens.contains(given)),
+                "{job}"
+            );
+            let without =
+                |spared| Vec::from_iter(cause.iter().copied().filter(|&given| given != spared));
+            assert!(cause.iter().all(|&spared| !completions(&without(spared)).is_empty()), "{job}");
+            causes += 1;
+        }
+    }
+    assert!(causes > 10);
+}
+
+#[test]
+fn checks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("good.txt", "2 4 1 3\r[3, 1, 4, 2]\r\n");
+    sandbox.write("diagonal.txt", "2 4 1 3\n1 2 4 4\n2 4 1\n2 4 1 5\n");
+    sandbox.write("row.txt", "Q . Q .\n. . . .\n. . . .\n. Q . .\n");
+    sandbox.write("zero.txt", "1 3 0 2\n");
+    sandbox.write("empty.txt", "");
+    snapshot!(sandbox.transcript(&[
+        "queens --check good.txt",
+        "queens 4 --check good.txt --place 1,2 --block 2,1",
+        "queens 5 --check good.txt --format json",
+        "queens --check diagonal.txt",
+        "queens --check row.txt",
+        "queens --check zero.txt",
+        "queens --check empty.txt",
+    ]));
+}
+
+#[test]
+fn every_output_passes_the_check() {
+    let sandbox = Sandbox::new();
+    let small = (4..30).map(|n| format!("{n} --method repair --seed {n}"));
+    let large = [
+        "1 --method repair",
+        "21",
+        "100003",
+        "100000 --seed 5",
+        "3000 --place 5,7 --block 1,1",
+        "150 --place 1,1 --method learn",
+    ];
+    let formats = [
+        "8 --all --unique",
+        "7 --all --format matrix",
+        "11 --all --format list --by columns",
+        "45 --limit 3 --seed 1",
+    ];
+    for job in small.chain(large.into_iter().chain(formats).map(String::from)) {
+        sandbox.write("out.txt", sandbox.stdout(&format!("queens {job}")));
+        assert_eq!(sandbox.json("queens --check out.txt")["status"], "feasible", "{job}");
+    }
+    assert_ne!(sandbox.stdout("queens 50 --seed 1"), sandbox.stdout("queens 50 --seed 2"));
+}
+
+#[test]
+fn repair_claims_no_proof_and_auto_finds_one() {
+    let blocks: String = (1..=110).map(|column| format!(" --block 7,{column}")).collect();
+    let status = |method| {
+        Sandbox::new().run(&format!("queens 110 --method {method} {blocks}")).status.code()
+    };
+    assert_eq!([status("repair"), status("auto")], [Some(3), Some(1)]);
 }

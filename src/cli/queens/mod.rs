@@ -1,141 +1,115 @@
 //! `csp queens`.
 
+mod args;
+mod judge;
 mod outputs;
 mod progress;
+mod tables;
 
+use std::io;
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
-use clap::{ArgGroup, Args, ValueEnum, value_parser};
-use csp::Status;
+use csp::{Stats, Status};
+use serde_json::{Map, Value, json};
 
-use super::{Common, Exit, note, stop_on_signal};
-use crate::queens::count;
+use super::{Exit, note, stop_on_signal};
+use crate::limits::Limits;
+use crate::queens::board::Board;
+use crate::queens::count::{Resumable, Shard};
+use crate::queens::explain::Cause;
 use crate::queens::print::Format;
-use crate::queens::search::{Method, Search};
+use crate::queens::search::{MAX_STORED_N, Method, Search};
+use crate::queens::trace::{MAX_STEPS, Trace};
+use crate::queens::{construct, model, read};
+use crate::report::Summary;
+pub use args::Queens;
+use args::{By, MAX_WORD_N};
 use outputs::Outputs;
 
-/// Place N queens on an N×N board so that none attacks another
-#[derive(Args)]
-#[command(group(ArgGroup::new("many").args(["all", "limit", "count"]).multiple(true)))]
-#[command(after_help = "Examples:
-  csp queens 8
-  csp queens 6 --all --format list
-  csp queens 18 --count")]
-pub struct Queens {
-    /// The size of the board
-    #[arg(value_parser = size, allow_negative_numbers = true)]
-    n: usize,
-    /// Print every solution
-    #[arg(long)]
-    all: bool,
-    /// Print the first K solutions
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
-    limit: Option<u64>,
-    /// Print the number of solutions
-    #[arg(long, conflicts_with_all = ["all", "limit"])]
-    count: bool,
-    /// With --all, --limit or --count: one solution per class under rotation and reflection
-    #[arg(long, requires = "many")]
-    unique: bool,
-    /// How to search
-    #[arg(long, value_name = "M", default_value = "auto", ignore_case = true)]
-    method: Method,
-    /// Which row the engine takes next [default: rows]
-    #[arg(long, ignore_case = true)]
-    order: Option<Order>,
-    /// How to print solutions [default: board, or list above N = 40]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    #[command(flatten)]
-    common: Common,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Order {
-    /// From the top
-    Rows,
-    /// The row with the fewest free squares
-    FirstFail,
-    /// The row with the fewest free squares for the dead ends that it has caused
-    DomWdeg,
-    /// With --method learn: the squares of recent conflicts
-    Activity,
-}
-
-/// Up to this size, one solution is the lexicographically first.
-const MAX_TEXTBOOK_N: usize = 20;
-const MAX_BOARD_FORMAT_N: usize = 40;
-
-fn size(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&n| n > 0).ok_or("N must be a whole number, 1 or more")
-}
+/// The first solution in lexicographic order takes hours on some larger boards.
+const MAX_QUICK_LEXICOGRAPHIC_N: usize = 35;
+const FIRST_TRY_NODES: u64 = 3000;
+/// Without `--explain`, the search for a cause gets this many nodes times squares, and at least
+/// `FIRST_TRY_NODES`, on boards up to this size. That is a fraction of a second.
+const CAUSE_EFFORT: u64 = 4_000_000;
+const MAX_CAUSE_N: usize = 200;
 
 impl Queens {
     pub(super) fn run(&self) -> Result<Exit> {
         let limits = self.common.limits();
-        let method = self.method();
-        let search = Search {
-            n: self.n,
-            method,
-            order: self.order(method)?,
-            unique: self.unique,
-            limits: &limits,
-        };
-        let default_format =
-            if self.n <= MAX_BOARD_FORMAT_N { Format::Board } else { Format::List };
-        let outputs = Outputs::open(self.format.unwrap_or(default_format), &self.common.output)?;
-        stop_on_signal(&limits);
-        if self.count { self.count(&search, outputs) } else { self.list(&search, outputs) }
-    }
-
-    fn wants_one(&self) -> bool {
-        !self.count && !self.all && self.limit.is_none()
-    }
-
-    fn method(&self) -> Method {
-        let shuffled = self.common.seed.is_some() && !self.count;
-        match self.method {
-            Method::Auto if self.order == Some(Order::Activity) => Method::Learn,
-            Method::Auto if self.wants_one() && self.n > MAX_TEXTBOOK_N => Method::Learn,
-            Method::Auto if self.wants_one() || self.order.is_some() || shuffled => Method::Forward,
-            Method::Auto if !self.count && self.n > count::bitmask::MAX_N => Method::Forward,
-            Method::Auto
-                if self.count && count::Method::fastest(self.n) == count::Method::Halves =>
-            {
-                Method::Halves
-            }
-            Method::Auto => Method::Bitmask,
-            chosen => chosen,
+        let board = self.read_board()?;
+        if let Some(path) = &self.check {
+            return judge::judge(path, board, self.format == Some(Format::Json));
         }
+        let board = board.expect("the parser requires N or a board");
+        if let Some(sizes) = self.n.clone().filter(|sizes| sizes.start() < sizes.end()) {
+            return self.tabulate_sizes(sizes, &limits);
+        }
+        if self.compare {
+            return self.compare_methods(&board, &limits);
+        }
+        let search = self.search(self.method(&board), &board, &limits)?;
+        let outputs = Outputs::open(self, &board)?;
+        stop_on_signal(&limits);
+        if self.count { self.count(&search, outputs) } else { self.list(search, outputs) }
     }
 
-    fn order(&self, method: Method) -> Result<csp::Order> {
-        let is_plain = self.order.is_none_or(|order| order == Order::Rows);
+    /// `None` only for `--check` without a size.
+    fn read_board(&self) -> Result<Option<Board>> {
+        let (first, last) = self.n.clone().map(|sizes| sizes.into_inner()).unzip();
+        let has_givens = self.board.is_some() || !self.place.is_empty() || !self.block.is_empty();
+        let is_plain_count = self.count && !has_givens && !self.compare && self.state.is_none();
         ensure!(
-            is_plain || method.on_engine().is_some(),
-            "--order is for the general engine, not for {}",
-            method.name()
+            first == last || is_plain_count,
+            "a range of N needs --count, without given squares, --compare or --state"
         );
-        Ok(match self.order {
-            None if method == Method::Learn && self.wants_one() && self.n > MAX_TEXTBOOK_N => {
-                csp::Order::Auto
+        let board = match (&self.board, first) {
+            (Some(path), _) => read::board(path)?,
+            (None, Some(n)) => Board::empty(n),
+            (None, None) => {
+                ensure!(!has_givens, "--place and --block need N");
+                return Ok(None);
             }
-            None | Some(Order::Rows) => csp::Order::Given,
-            Some(Order::FirstFail) => csp::Order::FirstFail,
-            Some(Order::DomWdeg) => csp::Order::DomWdeg,
-            Some(Order::Activity) => {
-                ensure!(method == Method::Learn, "--order activity needs --method learn");
-                csp::Order::Auto
-            }
+        };
+        ensure!(
+            first.is_none_or(|n| n == board.n),
+            "the board file is {0}×{0}, which is not the N given",
+            board.n
+        );
+        ensure!(
+            !has_givens || board.n <= MAX_STORED_N,
+            "given squares need an N of at most {MAX_STORED_N}"
+        );
+        board.with(&self.place, &self.block).map(Some)
+    }
+
+    fn search<'a>(
+        &self,
+        method: Method,
+        board: &'a Board,
+        limits: &'a Limits,
+    ) -> Result<Search<'a>> {
+        let order = self.order(method, board)?;
+        Ok(Search {
+            board,
+            method,
+            order,
+            by_columns: self.by == By::Columns,
+            unique: self.unique,
+            limits,
         })
     }
 
-    fn list(&self, search: &Search, mut outputs: Outputs) -> Result<Exit> {
-        let mut left = self.limit.unwrap_or(if self.all { u64::MAX } else { 1 });
-        let mut written = Ok(());
+    /// Calls `visit` with the solutions that were asked for.
+    fn find(
+        &self,
+        search: &Search,
+        mut visit: impl FnMut(&[usize]) -> io::Result<()>,
+    ) -> Result<Summary> {
+        let (mut left, mut written) = (self.wanted(), Ok(()));
         let summary = search.list(|columns| {
-            written = outputs.solution(columns);
+            written = visit(columns);
             left -= 1;
             if left == 0 || written.is_err() {
                 ControlFlow::Break(())
@@ -143,18 +117,144 @@ impl Queens {
                 ControlFlow::Continue(())
             }
         })?;
-        written?;
-        outputs.finish(summary.status, |printer| printer.finish(&summary))?;
-        if summary.status == Status::Infeasible {
-            note(format_args!("There is no solution for N = {}.", self.n));
+        Ok(written.map(|()| summary)?)
+    }
+
+    /// Repair and learning finish an easy board at once. For a hard one, `auto` turns to a method
+    /// that is better at proofs.
+    fn find_with_fallback(&self, search: &mut Search, outputs: &mut Outputs) -> Result<Summary> {
+        let (board, limits) = (search.board, search.limits);
+        let (fallback, nodes) = match search.method {
+            _ if self.method != Method::Auto || self.wanted() > 1 || board.is_empty() => {
+                (None, None)
+            }
+            Method::Repair if board.missing() <= model::MAX_QUEENS => (Some(Method::Learn), None),
+            Method::Learn
+                if search.order == csp::Order::Auto
+                    && board.n <= MAX_WORD_N
+                    && self.order.is_none() =>
+            {
+                (Some(Method::Propagate), Some(FIRST_TRY_NODES))
+            }
+            _ => (None, None),
+        };
+        let first_limits =
+            Limits { work: nodes.into_iter().chain(limits.work).min(), ..limits.clone() };
+        let first = self.find(&Search { limits: &first_limits, ..*search }, |columns| {
+            outputs.solution(columns)
+        })?;
+        match fallback.filter(|_| {
+            first.status == Status::Unknown && limits.reached(first.stats.nodes + 1).is_none()
+        }) {
+            Some(method) => *search = self.search(method, board, limits)?,
+            None => return Ok(first),
         }
+        let mut second = self.find(search, |columns| outputs.solution(columns))?;
+        second.stats += first.stats;
+        Ok(second)
+    }
+
+    fn list(&self, mut search: Search, mut outputs: Outputs) -> Result<Exit> {
+        let (board, limits, mut fields) = (search.board, search.limits, Map::new());
+        if self.trace {
+            let trace = Trace::record(&search, self.wanted())?;
+            fields.insert("events".into(), trace.events().into());
+            fields.extend(trace.is_cut.then(|| ("events_stop_at".into(), MAX_STEPS.into())));
+            outputs.trace(&trace, &search, self.wanted())?;
+        }
+        let is_lexicographic = search.order == csp::Order::Given
+            && limits.seed.is_none()
+            && !search.method.finds_only_one();
+        if is_lexicographic
+            && board.missing() > MAX_QUICK_LEXICOGRAPHIC_N
+            && self.method == Method::Auto
+        {
+            note(
+                "On a board this large, lexicographic order can take hours. --seed 1 gives any order, at once.",
+            );
+        }
+        let summary = match construct(board.n).filter(|_| search.method == Method::Construct) {
+            // It is streamed, so it is neither stored nor checked.
+            Some(columns) => {
+                let stopped = outputs.formula(columns, limits)?;
+                let stats =
+                    Stats { nodes: board.n as u64, failures: 0, time: limits.started.elapsed() };
+                Summary::of_search(stopped.is_none(), stopped, stats)
+            }
+            None => self.find_with_fallback(&mut search, &mut outputs)?,
+        };
+        if summary.status == Status::Infeasible {
+            fields.extend(self.explain(board, limits)?);
+        }
+        outputs.finish(summary.status, |printer| printer.finish(&summary, &fields))?;
         Ok(self.common.conclude(&search.method.name(), &summary))
     }
 
+    /// Gives the verdict at once, and then looks for its cause. Returns that as a JSON field.
+    fn explain(&self, board: &Board, limits: &Limits) -> Result<Option<(String, Value)>> {
+        if board.is_empty() {
+            note(format_args!("There is no solution for N = {}.", board.n));
+            return Ok(None);
+        }
+        note("This board has no completion.");
+        let cause = match board.contradiction().filter(|_| board.n > 3) {
+            // On the smallest boards, one of two attacking queens may be enough.
+            Some(board) => Cause { minimal: board.n > 6, board },
+            None if self.explain && board.n <= model::MAX_QUEENS => Cause::of(board, limits)?,
+            None if board.n <= MAX_CAUSE_N => Cause::of(
+                board,
+                &Limits {
+                    work: Some(FIRST_TRY_NODES.max(CAUSE_EFFORT / board.n.pow(2) as u64)),
+                    ..limits.clone()
+                },
+            )?,
+            None => Cause { board: board.clone(), minimal: false },
+        };
+        note(cause.in_words());
+        if !cause.minimal
+            && !self.explain
+            && board.n <= model::MAX_QUEENS
+            && board.contradiction().is_none()
+        {
+            note("Add --explain to go on until the set is minimal.");
+        }
+        Ok(Some(("conflict".into(), cause.json())))
+    }
+
     fn count(&self, search: &Search, outputs: Outputs) -> Result<Exit> {
-        let (total, summary) = progress::show(|progress| search.count(progress))?;
-        outputs.finish(summary.status, |printer| printer.count(total, &summary))?;
+        let state = self
+            .state
+            .as_ref()
+            .map(|folder| Resumable::open(search.board.n, folder, self.shard))
+            .transpose()?;
+        if let Some(Resumable { ledger, parts, wanted, .. }) = &state {
+            if ledger.damaged > 0 {
+                note(format_args!("Damaged records are ignored: {}.", ledger.damaged));
+            }
+            note(format_args!(
+                "Parts: {parts} in all, {} recorded, {} to count now.",
+                ledger.known.len(),
+                wanted.len()
+            ));
+        }
+        let (total, summary) = progress::show(|progress| search.count(state.as_ref(), progress))?;
+        let mut fields = Map::new();
+        if total == Some(0) && !search.board.is_empty() {
+            fields.extend(self.explain(search.board, search.limits)?);
+        }
+        if let Some(Shard { index, of }) = self.shard {
+            fields.insert(
+                "shard".into(),
+                json!({ "index": index, "of": of, "done": summary.stopped.is_none() }),
+            );
+            if summary.stopped.is_none() {
+                note(format_args!(
+                    "Shard {index} of {of} is done. A run without --shard prints the total."
+                ));
+            }
+        }
+        outputs.finish(summary.status, |printer| printer.count(total, &summary, &fields))?;
         let exit = self.common.conclude(&search.method.name(), &summary);
-        Ok(if total.is_some() { Exit::Solved } else { exit })
+        Ok(if summary.stopped.is_none() { Exit::Solved } else { exit })
     }
 }

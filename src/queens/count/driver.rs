@@ -71,7 +71,7 @@ impl PartOrder {
         const INVERSE_GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
         let mut stride = ((u128::from(len) * INVERSE_GOLDEN_RATIO) >> 64) as u64;
         // Only a stride that shares no factor with the length visits every piece.
-        while gcd(stride, len) != 1 {
+        while len > 0 && gcd(stride, len) != 1 {
             stride += 1;
         }
         PartOrder { len, stride }

@@ -3,11 +3,14 @@
 pub mod bitmask;
 mod driver;
 mod halves;
+mod ledger;
+mod resume;
 mod unique;
 
 use std::fmt;
 
 use driver::{Meter, Stopped};
+pub use resume::{Resumable, Shard};
 
 /// A way to count solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,123 @@
+//! A count that records its parts, so that it can be resumed, or shared between machines.
+
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Error, Result};
+
+use super::driver::{self, Meter, PartOrder, Pieces, Stopped};
+use super::halves::{self, Halves, Scratch};
+use super::ledger::Ledger;
+use super::{Count, SizeError, unique};
+
+/// Keeps the records of the largest count to some tens of megabytes.
+const MAX_PARTS: u64 = 1 << 20;
+
+/// Share `index` of `of`, counted from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub index: u64,
+    pub of: u64,
+}
+
+impl Shard {
+    /// This share of the numbers below `total`.
+    fn share(self, total: u64) -> Range<u64> {
+        let edge =
+            |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.of)) as u64;
+        edge(self.index - 1)..edge(self.index)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text.split_once('/').and_then(|(index, of)| {
+            Some(Shard { index: index.parse().ok()?, of: of.parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.of).contains(&shard.index))
+            .ok_or("expected I/K with I from 1 to K, such as 3/64")
+    }
+}
+
+/// A count by half boards, with what a folder knows of it.
+pub struct Resumable {
+    n: usize,
+    halves: Halves,
+    order: PartOrder,
+    pub ledger: Ledger,
+    /// The number of parts in the whole count. Each is a run of tiles.
+    pub parts: u64,
+    /// Those that this run has to count.
+    pub wanted: Vec<u64>,
+    pub shard: Option<Shard>,
+}
+
+impl Resumable {
+    pub fn open(n: usize, folder: &Path, shard: Option<Shard>) -> Result<Self> {
+        SizeError::check(n, halves::MAX_N)?;
+        let halves = Halves::new(n);
+        let (order, parts) = (PartOrder::new(halves.len()), halves.len().min(MAX_PARTS));
+        let ledger = Ledger::open(folder, n, parts)?;
+        let own = shard.map_or(0..parts, |shard| shard.share(parts));
+        let wanted = own.filter(|part| !ledger.known.contains_key(part)).collect();
+        Ok(Resumable { n, halves, order, ledger, parts, wanted, shard })
+    }
+
+    /// Like [`count`](super::count). For a shard, only the work in the result means anything.
+    pub fn count(
+        &self,
+        unique: bool,
+        threads: usize,
+        stop: &(dyn Fn(u64) -> bool + Sync),
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Option<Count>> {
+        let (meter, run) = (
+            Meter::new(stop),
+            Run { job: self, progress, tiles_done: 0.into(), failure: OnceLock::new() },
+        );
+        let count = driver::sum(&run, threads, &meter, &|_| ()).and_then(|counted| {
+            let total = counted + self.ledger.known.values().sum::<u128>();
+            let unique = (unique && self.shard.is_none())
+                .then(|| unique::from_total(self.n, total, threads, &meter));
+            Ok(Count { total, unique: unique.transpose()?, work: meter.work() })
+        });
+        run.failure.into_inner().map_or(Ok(count.ok()), Err)
+    }
+}
+
+struct Run<'a> {
+    job: &'a Resumable,
+    /// A part can take minutes, so progress goes by tiles.
+    progress: &'a (dyn Fn(f64) + Sync),
+    tiles_done: AtomicU64,
+    failure: OnceLock<Error>,
+}
+
+impl Pieces for Run<'_> {
+    type Scratch = Scratch;
+
+    fn len(&self) -> u64 {
+        self.job.wanted.len() as u64
+    }
+
+    fn subtotal(&self, piece: u64, scratch: &mut Scratch, meter: &Meter) -> Result<u128, Stopped> {
+        let Resumable { halves, order, ledger, parts, wanted, .. } = self.job;
+        let (part, mut count) = (wanted[piece as usize], 0);
+        let tiles_wanted = halves.len() as f64 / *parts as f64 * wanted.len() as f64;
+        for tile in (Shard { index: part + 1, of: *parts }).share(halves.len()) {
+            meter.check()?;
+            count += halves.subtotal(order.piece(tile), scratch, meter)?;
+            (self.progress)((self.tiles_done.fetch_add(1, Relaxed) + 1) as f64 / tiles_wanted);
+        }
+        match ledger.record(part, count).map_err(|error| self.failure.set(error)) {
+            Ok(()) if self.failure.get().is_none() => Ok(count),
+            _ => Err(Stopped),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Board files, and solutions in board, list or matrix form.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::board::{Board, Square};
+
+/// Enough for a list of 200 million queens.
+const MAX_LINE_BYTES: u64 = 2 << 30;
+const MAX_GIVEN_SQUARES: usize = 10_000_000;
+
+/// What a file holds, one after another.
+pub enum Layout {
+    /// The column of each row's queen, from 0.
+    List(Vec<u32>),
+    Grid(Board),
+}
+
+enum Line {
+    Blank,
+    List(Vec<u32>),
+    /// `Q`, `.` and `x`.
+    Cells(Vec<u8>),
+}
+
+/// Reads as it goes, since a file of solutions can be larger than memory.
+pub struct Reader {
+    name: String,
+    input: Box<dyn BufRead>,
+    text: Vec<u8>,
+    line: usize,
+    has_begun: bool,
+}
+
+fn is_separator(byte: &u8) -> bool {
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b'|' | b'"' | b'[' | b']' | b'(' | b')'
+    )
+}
+
+fn cell(byte: u8) -> Option<u8> {
+    match byte {
+        b'Q' | b'q' | b'1' => Some(b'Q'),
+        b'.' | b'0' => Some(b'.'),
+        b'x' | b'X' => Some(b'x'),
+        _ => None,
+    }
+}
+
+impl Reader {
+    /// `-` stands for standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let bytes: Box<dyn Read> = match name.as_str() {
+            "-" => Box::new(io::stdin()),
+            _ => Box::new(File::open(path).with_context(|| format!("cannot read {name}"))?),
+        };
+        let decoded =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let input = Box::new(BufReader::with_capacity(1 << 16, decoded));
+        Ok(Reader { name, input, text: vec![], line: 0, has_begun: false })
+    }
+
+    pub fn error(&self, column: usize, cause: impl std::fmt::Display) -> Error {
+        anyhow!("{}:{}:{column}: {cause}", self.name, self.line.max(1))
+    }
+
+    /// Reads a line with its end, which is `\n`, `\r\n` or `\r`. At the end of the file it is empty.
+    fn read_text(&mut self) -> io::Result<()> {
+        self.text.clear();
+        while !self.text.ends_with(b"\n") && (self.text.len() as u64) < MAX_LINE_BYTES {
+            let bytes = self.input.fill_buf()?;
+            if bytes.is_empty() || self.text.ends_with(b"\r") && bytes[0] != b'\n' {
+                break;
+            }
+            let end = bytes.iter().position(|byte| b"\r\n".contains(byte));
+            let length = end.map_or(bytes.len(), |end| end + 1);
+            self.text.extend(&bytes[..length]);
+            self.input.consume(length);
+        }
+        Ok(())
+    }
+
+    fn next_line(&mut self) -> Result<Option<Line>> {
+        self.read_text().with_context(|| format!("cannot read {}", self.name))?;
+        if self.text.is_empty() {
+            return Ok(None);
+        }
+        self.line += 1;
+        ensure!(
+            (self.text.len() as u64) < MAX_LINE_BYTES,
+            self.error(1, "the line is longer than 2 GB")
+        );
+        let marks = || self.text.iter().copied().filter(|byte| !is_separator(byte));
+        let is_known =
+            |byte: &u8| is_separator(byte) || byte.is_ascii_digit() || cell(*byte).is_some();
+        let is_title = || {
+            !self.has_begun && marks().filter(|byte| !is_known(byte)).count() > marks().count() / 2
+        };
+        if marks().next().is_none_or(|first| first == b'#') || is_title() {
+            return Ok(Some(Line::Blank));
+        }
+        self.has_begun = true;
+        if let Some(cells) = marks().map(cell).collect() {
+            return Ok(Some(Line::Cells(cells)));
+        }
+        let (mut columns, mut place) = (vec![], 1);
+        let is_grid = marks().any(|byte| b"Qq.xX".contains(&byte));
+        for word in self.text.split(is_separator) {
+            if is_grid && let Some(odd) = word.iter().position(|&byte| cell(byte).is_none()) {
+                return Err(self
+                    .error(place + odd, "a square is Q for a queen, . if free, or x if blocked"));
+            }
+            if !is_grid && !word.is_empty() {
+                let number = str::from_utf8(word)
+                    .ok()
+                    .and_then(|word| word.parse::<u32>().ok()?.checked_sub(1));
+                columns.push(
+                    number.ok_or_else(|| self.error(place, "expected a column, counted from 1"))?,
+                );
+            }
+            place += word.len() + 1;
+        }
+        Ok(Some(Line::List(columns)))
+    }
+
+    pub fn next_layout(&mut self) -> Result<Option<Layout>> {
+        let (mut board, mut row) = (Board::default(), 0);
+        while row == 0 || row < board.n {
+            let cells = match self.next_line()? {
+                Some(Line::Blank) => continue,
+                Some(Line::Cells(cells)) => cells,
+                Some(Line::List(columns)) if row == 0 => return Ok(Some(Layout::List(columns))),
+                None if row == 0 => return Ok(None),
+                _ => {
+                    return Err(self.error(
+                        1,
+                        format!(
+                            "the board is not square: it has {} columns, but {row} rows",
+                            board.n
+                        ),
+                    ));
+                }
+            };
+            if row == 0 {
+                board.n = cells.len();
+            } else if cells.len() != board.n {
+                let cause = format!(
+                    "the board is ragged: row {} has {} squares, but row 1 has {}",
+                    row + 1,
+                    cells.len(),
+                    board.n
+                );
+                return Err(self.error(1, cause));
+            }
+            let marked = |mark| {
+                (0..cells.len())
+                    .filter(|&c| cells[c] == mark)
+                    .map(|column| Square { row, column })
+                    .collect::<Vec<_>>()
+            };
+            board.queens.extend(marked(b'Q'));
+            board.blocks.extend(marked(b'x'));
+            let given = board.queens.len() + board.blocks.len();
+            ensure!(
+                given <= MAX_GIVEN_SQUARES,
+                self.error(1, format!("more than {MAX_GIVEN_SQUARES} squares are marked"))
+            );
+            row += 1;
+        }
+        Ok(Some(Layout::Grid(board)))
+    }
+}
+
+/// The one board in a file.
+pub fn board(path: &Path) -> Result<Board> {
+    let mut reader = Reader::open(path)?;
+    let Some(Layout::Grid(board)) = reader.next_layout()? else {
+        return Err(reader.error(1, "expected a board: rows of Q, . and x"));
+    };
+    while let Some(line) = reader.next_line()? {
+        let cause = format!("the board is not square: it has {} columns, but more rows", board.n);
+        ensure!(matches!(line, Line::Blank), reader.error(1, cause));
+    }
+    Ok(board)
+}

@@ -20,6 +20,7 @@ SCRATCH = ROOT / "target" / "benches"
 class Options:
     data: Path
     quick: bool
+    nq: Path | None
 
 
 @dataclass(frozen=True)

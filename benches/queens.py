@@ -1,8 +1,13 @@
 """N-Queens beside its peers, and against the published counts."""
 
 import csv
+import random
 import subprocess
-from statistics import geometric_mean
+import sys
+import time
+from collections import defaultdict
+from statistics import geometric_mean, mean
+from tempfile import TemporaryDirectory
 
 from common import PEERS, SCRATCH, Options, csp, fastest, header, require, row, run
 
@@ -64,3 +69,64 @@ def counts(options: Options) -> None:
                 if result.seconds > seconds / 4:
                     break
         row(method, *reached.values())
+
+
+def boards(options: Options) -> None:
+    """Complete the public boards on one thread. Unless quick, CP-SAT does too."""
+    folder = options.data / "queens" / "boards"
+    with (folder / "expected.csv").open() as file:
+        expected = list(csv.DictReader(file))[:: 4 if options.quick else 1]
+    totals: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for known in expected:
+        board = folder / known["board"]
+        ours = run(csp(), "queens", "--board", board, "--threads", 1, "--time-limit", 60)
+        require(ours.status == (0 if known["solvable"] == "yes" else 1), str(board))
+        peer = [sys.executable, PEERS / "cpsat_queens.py", board, "--no-lp"]
+        theirs = 0.0 if options.quick else run(*peer).json()["seconds"]
+        for group in ("-".join(board.stem.split("-")[:2]), "total"):
+            totals[group][0] += ours.seconds
+            totals[group][1] += theirs
+    header("Completing boards", ["Boards", "csp, s", "CP-SAT, s", "Ratio"])
+    for group, (own, other) in sorted(totals.items()):
+        row(group, own, other, other / own)
+
+
+def huge(options: Options) -> None:
+    """One solution: for every N up to 2,000, by formula, and by local search beside NQ.c."""
+    seconds, n = max((run(csp(), "queens", n).seconds, n) for n in range(1, 2001))
+    print(f"\nThe slowest N up to 2,000 is {n}, at {seconds:.3f} s.")
+    listing, usage = SCRATCH / "solution.txt", SCRATCH / "usage.txt"
+    with listing.open("w") as file:
+        # A child of this script would be charged with the script's own memory.
+        meter = ["time", "--format", "%e s and %M kB", "--output", str(usage)]
+        subprocess.run([*meter, str(csp()), "queens", "100000000"], stdout=file, check=True)
+    check = run(csp(), "queens", "--check", listing)
+    listing.unlink()
+    require(check.status == 0, "construct")
+    print(f"N = 100,000,000: {usage.read_text().strip()}, checked in {check.seconds:.1f} s.")
+    header("Local search", ["N", "csp with output, s", "NQ.c without, s", "Ratio"])
+    for n in (1_000_000, 10_000_000):
+        command: list[object] = [csp(), "queens", n, "--method", "repair", "--seed", 1]
+        ours, *peer = fastest(3, command, *([[options.nq, n]] if options.nq else []))
+        require(len(ours.output.split()) == n, "repair")
+        row(n, ours.seconds, *([peer[0].seconds, peer[0].seconds / ours.seconds] if peer else []))
+
+
+def shards(options: Options) -> None:
+    """Kill a count five times and resume it; then compare the sizes of 64 shards."""
+    n = 18 if options.quick else 19
+    whole = run(*count(n))
+    with TemporaryDirectory() as state:
+        for _ in range(5):
+            command = list(map(str, count(n, "--state", state)))
+            with subprocess.Popen(command, stderr=subprocess.DEVNULL) as child:
+                time.sleep(random.uniform(0.03, 0.15) * whole.seconds)
+                child.kill()
+        resumed = run(*count(n, "--state", state))
+    require(resumed.output == whole.output != "", "a resumed count")
+    print(f"\nN = {n}, killed five times: {resumed.output.strip()}.")
+    with TemporaryDirectory() as state:
+        shard = count(n + 1 - options.quick, "--state", state, "--threads", 1, "--shard")
+        times = [run(*shard, f"{index}/64").seconds for index in range(1, 65)]
+        total = run(*shard[:-1]).output.strip()
+    print(f"The largest of 64 shards of {total} takes {max(times) / mean(times):.2f} of the mean.")

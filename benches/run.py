@@ -16,6 +16,9 @@ SUITES = {
         queens.counter,
         queens.engine,
         queens.counts,
+        queens.boards,
+        queens.huge,
+        queens.shards,
         schedule.proofs,
         schedule.quality,
         schedule.scale,
@@ -33,10 +36,11 @@ def main() -> None:
     parser.add_argument("suites", nargs="+", choices=SUITES, metavar="SUITE")
     parser.add_argument("--data", type=Path, default=Path("data"), help="the public instances")
     parser.add_argument("--quick", action="store_true", help="fewer instances, shorter limits")
+    parser.add_argument("--nq", type=Path, help="a binary of NQ.c, for the suite huge")
     args = parser.parse_args()
     csp()
     for name in args.suites:
-        SUITES[name](Options(args.data, args.quick))
+        SUITES[name](Options(args.data, args.quick, args.nq))
 
 
 if __name__ == "__main__":

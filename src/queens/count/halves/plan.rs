@@ -28,6 +28,9 @@ struct Family {
     middle: Middle,
     lefts: Vec<Pattern>,
     rights: Vec<Pattern>,
+    /// For each run of left patterns, and once more at the end: the number of earlier pairs of a
+    /// left and a right run. Pairs that count nothing get no number, or shards would be uneven.
+    pairs_before: Vec<u64>,
 }
 
 /// The numbering of the tiles for one board.
@@ -93,19 +96,26 @@ impl Plan {
                 let mut lefts = patterns(side, size, 0, 0);
                 // Turning the board upside down complements both column patterns.
                 lefts.retain(|&left| middle == Middle::Arms || left <= left ^ full_set(side));
-                families.push(Family { middle, lefts, rights: patterns(side, side - size, 0, 0) });
+                let (rights, mut pairs_before) = (patterns(side, side - size, 0, 0), vec![0]);
+                for run in lefts.chunks(tile_size) {
+                    let limit = if middle == Middle::Arms {
+                        u64::MAX
+                    } else {
+                        rank(side, run[run.len() - 1])
+                    };
+                    let counted = rights.partition_point(|&right| rank(side, right) <= limit);
+                    pairs_before.push(
+                        pairs_before[pairs_before.len() - 1] + counted.div_ceil(tile_size) as u64,
+                    );
+                }
+                families.push(Family { middle, lefts, rights, pairs_before });
             }
         }
         Plan { side, tile_size, fixed_rows, families }
     }
 
-    fn tiles_across(&self, patterns: &[Pattern]) -> u64 {
-        patterns.len().div_ceil(self.tile_size) as u64
-    }
-
     fn tiles_in(&self, family: &Family) -> u64 {
-        (self.tiles_across(&family.lefts) * self.tiles_across(&family.rights))
-            << (2 * self.fixed_rows)
+        family.pairs_before[family.pairs_before.len() - 1] << (2 * self.fixed_rows)
     }
 
     pub fn len(&self) -> u64 {
@@ -129,10 +139,10 @@ impl Plan {
         let size = family.lefts[0].count_ones() as usize;
         let [tops, bottoms] = [size, self.side - size]
             .map(|size| patterns(self.side, size, self.fixed_rows, digit(1 << self.fixed_rows)));
-        let [rights, lefts] = [&family.rights, &family.lefts].map(|patterns| {
-            let start = digit(self.tiles_across(patterns)) as usize * self.tile_size;
-            &patterns[start..patterns.len().min(start + self.tile_size)]
-        });
+        let left_run = family.pairs_before.partition_point(|&before| before <= index) - 1;
+        let right_run = (index - family.pairs_before[left_run]) as usize;
+        let [lefts, rights] = [(&family.lefts, left_run), (&family.rights, right_run)]
+            .map(|(patterns, run)| patterns.chunks(self.tile_size).nth(run).unwrap_or_default());
         let mut tile =
             Tile { side: self.side, middle: family.middle, lefts, rights, tops, bottoms };
         tile.trim();

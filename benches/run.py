@@ -6,6 +6,7 @@ docs/performance.md says what each suite needs.
 import argparse
 from pathlib import Path
 
+import exams
 import queens
 import schedule
 from common import Options, csp
@@ -19,6 +20,11 @@ SUITES = {
         queens.boards,
         queens.huge,
         queens.shards,
+        exams.toronto,
+        exams.itc2007,
+        exams.cork,
+        exams.cork_long,
+        exams.university,
         schedule.proofs,
         schedule.quality,
         schedule.scale,
@@ -30,7 +36,7 @@ SUITES = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"{name:9} {suite.__doc__}" for name, suite in SUITES.items()),
+        epilog="\n".join(f"{name:11} {suite.__doc__}" for name, suite in SUITES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("suites", nargs="+", choices=SUITES, metavar="SUITE")

@@ -22,7 +22,11 @@ impl Source {
             File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
         read.with_context(|| format!("cannot read {name}"))?;
         ensure!(bytes.len() as u64 <= MAX_BYTES, "{name} is larger than {} MB", MAX_BYTES >> 20);
-        Ok(Source { name, text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
+        let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        let text =
+            detector.guess(None, chardetng::Utf8Detection::Allow).decode(&bytes).0.into_owned();
+        Ok(Source { name, text })
     }
 
     /// The lines that hold more than separators.
@@ -44,6 +48,11 @@ impl Source {
         let (line, column) = last.unwrap_or((1, 1));
         self.error(line, column, cause)
     }
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn is_separator(c: char) -> bool {
@@ -71,7 +80,12 @@ impl<'a> Line<'a> {
         self.clone().word().parse::<f64>().is_ok_and(f64::is_finite)
     }
 
-    fn word(&mut self) -> &'a str {
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        self.number
+    }
+
+    pub fn word(&mut self) -> &'a str {
         let (word, rest) = self.rest.split_once(is_separator).unwrap_or((self.rest, ""));
         (self.last, self.rest) = (self.rest, rest.trim_start_matches(is_separator));
         word

@@ -2,6 +2,7 @@
 //! the public API.
 
 mod cli;
+mod exams;
 mod input;
 mod limits;
 mod queens;

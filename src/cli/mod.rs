@@ -1,5 +1,6 @@
 //! Arguments, progress and exit status. No solving happens here.
 
+mod exams;
 mod queens;
 mod schedule;
 
@@ -27,6 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Queens(queens::Queens),
+    Exams(exams::Exams),
     Schedule(schedule::Schedule),
 }
 
@@ -128,6 +130,7 @@ fn is_closed_pipe(error: &io::Error) -> bool {
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Queens(queens) => queens.run(),
+        Command::Exams(exams) => exams.run(),
         Command::Schedule(schedule) => schedule.run(),
     };
     let exit = result.unwrap_or_else(|error| {

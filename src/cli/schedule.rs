@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::{Common, Exit, note, stop_on_signal};
-use crate::report::OutputFile;
+use crate::report::{OutputFile, save_and_print};
 use crate::schedule::problem::Problem;
 use crate::schedule::solve::{Solved, impossibility, solve};
 use crate::schedule::{check, csv, present, read};
@@ -93,16 +93,11 @@ impl Schedule {
         if let Some(cause) = impossibility(&problem) {
             note(format_args!("There is no schedule: {cause}."));
         }
-        // One file that fails must cost neither the others nor the printed result.
         let wanted =
             files.into_iter().filter(|file| solved.schedule.is_some() || file.1 == Format::Json);
-        let save = |(mut file, format): (OutputFile, Format)| {
-            format.write(&problem, &solved, &mut file).and_then(|()| file.commit())
-        };
-        let saved: Vec<Result<()>> = wanted.map(save).collect();
         let exit = self.common.conclude("learning and local search", &solved.summary);
-        let printed = self.format.write(&problem, &solved, io::stdout().lock());
-        saved.into_iter().chain([printed]).collect::<Result<()>>().map(|()| exit)
+        let write = |format: Format, out: &mut dyn Write| format.write(&problem, &solved, out);
+        save_and_print(wanted, self.format, exit == Exit::Solved, write).map(|()| exit)
     }
 
     fn judge(&self, problem: &Problem, path: &Path) -> Result<Exit> {

@@ -101,3 +101,19 @@ impl Write for OutputFile {
         Ok(())
     }
 }
+
+/// Writes a result to each file and to standard output. One that fails does not cost the others.
+/// Unless the run `succeeded`, a closed pipe is passed over, so that it cannot hide the exit status.
+pub fn save_and_print<F>(
+    files: impl IntoIterator<Item = (OutputFile, F)>,
+    format: F,
+    succeeded: bool,
+    write: impl Fn(F, &mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let save =
+        |(mut file, format): (OutputFile, F)| write(format, &mut file).and_then(|()| file.commit());
+    let saved: Vec<Result<()>> = files.into_iter().map(save).collect();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let printed = write(format, &mut out).and_then(|()| Ok(out.flush()?));
+    saved.into_iter().chain(succeeded.then_some(printed)).collect()
+}

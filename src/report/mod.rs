@@ -2,7 +2,7 @@
 
 mod file;
 
-pub use file::OutputFile;
+pub use file::{OutputFile, save_and_print};
 
 use csp::{Limit, Stats, Status};
 use serde_json::{Map, Value, json};
@@ -48,6 +48,11 @@ impl Summary {
         let present = fields.into_iter().filter(|(_, value)| !value.is_null());
         present.map(|(name, value)| (name.to_owned(), value)).collect()
     }
+}
+
+/// "1 exam", or "12 exams".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Completes "stopped by the …".

@@ -8,9 +8,10 @@ use anyhow::Result;
 
 use super::problem::{Mode, Placement, Problem, Schedule};
 use crate::input::nearest_name;
-use crate::table::Table;
+use crate::table::write::{Cell, Grid};
+use crate::table::{Column, Sheet, Table};
 
-const COLUMNS: [&str; 4] = ["task", "start", "end", "resource"];
+const COLUMNS: [Column; 4] = [&["task"], &["start"], &["end"], &["resource"]];
 const MAX_TIME: i64 = 1 << 60;
 
 /// The name of the mode's machine, or nothing.
@@ -18,31 +19,25 @@ pub fn machine_name<'a>(problem: &'a Problem, mode: &Mode) -> &'a str {
     problem.machine(mode).map_or("", |machine| &problem.resources[machine].name)
 }
 
-pub fn write(problem: &Problem, schedule: &[Placement], mut out: impl Write) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(vec![]);
-    writer.write_record(COLUMNS)?;
-    for (task, Placement { start, .. }) in schedule.iter().enumerate() {
+pub fn write(problem: &Problem, schedule: &[Placement], out: impl Write) -> Result<()> {
+    let row = |(task, placement): (usize, &Placement)| {
         let machine = machine_name(problem, problem.mode(schedule, task));
-        writer.serialize((
-            &problem.tasks[task].name,
-            start,
-            problem.end(schedule, task),
-            machine,
-        ))?;
-    }
-    Ok(out.write_all(&writer.into_inner()?)?)
+        let [start, end] = [placement.start, problem.end(schedule, task)].map(Cell::Number);
+        vec![Cell::text(&problem.tasks[task].name), start, end, Cell::text(machine)]
+    };
+    Grid::new("", &COLUMNS.concat(), schedule.iter().enumerate().map(row)).write_csv(out)
 }
 
 /// The schedule in a file, or else the ways in which its rows do not fit the problem's tasks.
 pub fn read(problem: &Problem, path: &Path) -> Result<Result<Schedule, Vec<String>>> {
-    let table = Table::read(path, &COLUMNS[..3], &COLUMNS[3..])?;
+    let table = Table::new(Sheet::open(path)?, &COLUMNS[..3], &COLUMNS[3..])?;
     let names = || problem.tasks.iter().map(|task| task.name.as_str());
     let places: HashMap<String, usize> = names().map(str::to_lowercase).zip(0..).collect();
     let (mut placements, mut faults) = (vec![None; places.len()], vec![]);
     for row in table.rows() {
         let (name, machine, line) = (row.text(0), row.text(3), row.line());
-        let (start, end) =
-            (row.integer(1, -MAX_TIME..=MAX_TIME)?, row.integer(2, -MAX_TIME..=MAX_TIME)?);
+        let time = |column| row.required(column, row.integer(column, -MAX_TIME..=MAX_TIME)?);
+        let (start, end) = (time(1)?, time(2)?);
         let Some(&task) = places.get(&name.to_lowercase()) else {
             // Each suggestion reads every name.
             let hint = if faults.len() < 20 { nearest_name(name, names()) } else { String::new() };

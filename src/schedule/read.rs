@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use smallvec::{SmallVec, smallvec};
 
 use super::problem::{Mode, Problem, Resource, Task};
-use crate::input::{Line, Source};
+use crate::input::{Line, Source, extension};
 
 const MAX_TASKS: i64 = 1_000_000;
 const MAX_MODES: usize = 4_000_000;
@@ -19,10 +19,9 @@ const MAX_TOTAL_DURATION: i64 = csp::MAX_VALUE / 2;
 /// Reads a problem in the format that the file's extension names.
 pub fn read(path: &Path) -> Result<Problem> {
     let source = Source::read(path)?;
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let problem = match extension.to_str() {
-        Some("sm") => read_project(&source)?,
-        Some("fjs") => read_shop(&source, true)?,
+    let problem = match extension(path).as_str() {
+        "sm" => read_project(&source)?,
+        "fjs" => read_shop(&source, true)?,
         _ => read_shop(&source, false)?,
     };
     let longest = |task: &Task| task.modes.iter().map(|mode| mode.duration).max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! Runs the real binary, and keeps its whole output as snapshots.
 
 mod docs;
+mod exams;
 mod long_counts;
 mod queens;
 mod schedule;
@@ -105,5 +106,5 @@ fn interrupt(mut command: Command, signal: &str, is_on_stderr: bool) -> Output {
 
 #[test]
 fn help() {
-    snapshot!(Sandbox::new().transcript(&["--help", "queens -h", "schedule -h"]));
+    snapshot!(Sandbox::new().transcript(&["--help", "queens -h", "exams -h", "schedule -h"]));
 }

@@ -1,0 +1,143 @@
+"""`csp exams` against the best published results, judged by independent checkers."""
+
+import csv
+import random
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import geometric_mean, mean
+from typing import Any
+
+from common import PEERS, SCRATCH, Options, csp, header, require, row, run
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path: Path, rows: Iterable[Iterable[object]], mode: str = "w") -> None:
+    with path.open(mode, newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def exams(*arguments: object) -> Any:
+    return run(csp(), "exams", *arguments, "--threads", 2, "--format", "json").json()
+
+
+def judged(instance: Path, solution: Path, ours: Any, *periods: str) -> int:
+    """The independent checker's cost, which must be ours."""
+    checker = "check_toronto.py" if periods else "check_itc2007.py"
+    verdict = run(sys.executable, PEERS / checker, instance, *periods, solution)
+    cost = re.search(r"^(?:penalty|total): (\d+)", verdict.output, re.MULTILINE)
+    agrees = verdict.status == 0 and cost is not None and int(cost[1]) == ours.get("objective")
+    require(agrees, f"{instance}: {solution}")
+    return int(ours["objective"])
+
+
+def seconds(options: Options) -> int:
+    return 1 if options.quick else 60
+
+
+def toronto(options: Options) -> None:
+    """The Toronto instances in 60 s on two threads, and the costs of published solutions."""
+    folder, solution = options.data / "exams" / "toronto", SCRATCH / "timetable.sol"
+    header("Toronto", ["Instance", "Cost per student", "Best known", "% above"])
+    excesses = []
+    for known in read_rows(folder / "best.csv"):
+        name, periods, best = known["instance"], known["periods"], float(known["best_known_cost"])
+        job = folder / f"{name}.stu", "--periods", periods
+        published = folder / "solutions" / f"{name}.sol"
+        judged(job[0], published, exams(*job, "--check", published), periods)
+        ours = exams(*job, "--time-limit", seconds(options), "-o", solution)
+        judged(job[0], solution, ours, periods)
+        excesses.append(100 * (ours["cost_per_student"] / best - 1))
+        row(name, f"{ours['cost_per_student']:.3f}", f"{best:.3f}", f"{excesses[-1]:.2f}")
+    row("Mean", "", "", mean(excesses))
+
+
+def itc2007(options: Options) -> None:
+    """The ITC2007 instances in 60 s on two threads, and the costs of published solutions."""
+    folder, solution = options.data / "exams" / "itc2007", SCRATCH / "timetable.sol"
+    for known in read_rows(folder / "solutions" / "expected.csv"):
+        instance, published = folder / known["instance"], folder / "solutions" / known["solution"]
+        judged(instance, published, exams(instance, "--check", published))
+    header("ITC2007", ["Instance", "Cost", "Müller's best", "Bykov's mean", "Over Bykov"])
+    ratios = []
+    for known in read_rows(folder / "best.csv"):
+        instance = folder / f"{known['instance']}.exam"
+        ours = exams(instance, "--time-limit", seconds(options) + options.quick, "-o", solution)
+        cost = judged(instance, solution, ours)
+        ratios.append(cost / int(known["bykov_mean"]))
+        row(known["instance"], cost, known["muller_best"], known["bykov_mean"], ratios[-1])
+    row("Geometric mean", "", "", "", geometric_mean(ratios))
+
+
+def first_valid(folder: Path, limit: int) -> tuple[str, str]:
+    """The seconds until the first valid timetable, and the peak memory."""
+    command = ["time", "--format", "%M kB", str(csp()), "exams", str(folder), "--threads", "2"]
+    result = subprocess.run([*command, "--time-limit", str(limit)], capture_output=True, text=True)
+    require(result.returncode == 0, f"{folder}: no valid timetable")
+    return result.stderr.split(" s  first valid")[0].split()[-1], result.stderr.splitlines()[-1]
+
+
+def cork(options: Options) -> None:
+    """A real session: a first timetable, 60 s, late enrolments and contradictory rules."""
+    folder, plan = SCRATCH / "cork", SCRATCH / "cork.csv"
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(options.data / "exams" / "cork", folder, copy_function=shutil.copyfile)
+    print(f"\nCork: the first valid timetable takes {first_valid(folder, 1)[0]} s.")
+    ours = exams(folder, "--time-limit", seconds(options), "-o", plan)
+    require(ours["status"] == "feasible", "Cork")
+    print(f"Cost {ours['objective']}, and students with: {ours['students_with']}.")
+
+    rng, enrolments = random.Random(1), read_rows(folder / "enrolments.csv")
+    late = [(rng.choice(enrolments)["student"], rng.choice(enrolments)["exam"]) for _ in range(20)]
+    write_rows(folder / "enrolments.csv", late, "a")
+    broken, mended = exams(folder, "--check", plan), exams(folder, "--from", plan)
+    require(mended["status"] == "feasible", "Cork with late enrolments")
+    moved = sum(move["from"]["period"] != move["to"]["period"] for move in mended["moves"])
+    clashes = sum("clash" in fault["fault"] for fault in broken["faults"])
+    print(f"20 late enrolments make {clashes} clashes. Exams moved: {moved} in time,", end=" ")
+    print(f"{len(mended['moves']) - moved} to other rooms, in {mended['stats']['seconds']:.1f} s.")
+
+    line = len(read_rows(folder / "rules.csv")) + 2
+    first, second = (known["exam"] for known in read_rows(folder / "exams.csv")[:2])
+    write_rows(folder / "rules.csv", [(first, "before", second), (second, "before", first)], "a")
+    refused = exams(folder)
+    require(f"rules on lines {line} and {line + 1} conflict" in refused["reason"], "Cork's rules")
+    print(f"Two contradictory rules are named in {refused['stats']['seconds']:.1f} s.")
+
+
+def cork_long(options: Options) -> None:
+    """The same session in ten minutes."""
+    ours = exams(options.data / "exams" / "cork", "--time-limit", 10 * seconds(options))
+    print(f"\nCork: cost {ours['objective']}, and students with: {ours['students_with']}.")
+
+
+def university(_: Options) -> None:
+    """A generated session of 120,000 students, 7,000 exams and 300 rooms."""
+    folder, rng = SCRATCH / "university", random.Random(1)
+    folder.mkdir(exist_ok=True)
+    enrolments: list[tuple[object, object]] = [("student", "exam")]
+    for student in range(120_000):
+        # Five exams from a programme of twenty, and one that is open to all and may be popular.
+        programme = 20 * rng.randrange(350)
+        own = [programme + offset for offset in rng.sample(range(20), 5)]
+        enrolments += [
+            (student, exam) for exam in [*own, int(7000 * rng.random() ** 2) * 13 % 7000]
+        ]
+    write_rows(folder / "enrolments.csv", enrolments)
+    lengths = ((exam, rng.choice([60, 90, 120, 180])) for exam in range(7000))
+    write_rows(folder / "exams.csv", [("exam", "minutes"), *lengths])
+    rooms = ((f"R{room}", rng.choice([20, 30, 40, 60, 100, 200]), room % 3) for room in range(300))
+    write_rows(folder / "rooms.csv", [("room", "seats", "penalty"), *rooms])
+    days = [f"2027-05-{day:02}" for day in range(3, 22) if (day - 3) % 7 < 5]
+    times = [("09:00", 180), ("13:00", 180), ("17:00", 120)]
+    periods = ((f"{day} {start}", day, start, length) for day in days for start, length in times)
+    write_rows(folder / "periods.csv", [("period", "date", "start", "minutes"), *periods])
+    first, memory = first_valid(folder, 10)
+    print(f"\nA generated university: the first valid timetable takes {first} s, in {memory}.")

@@ -1,0 +1,14 @@
+//! Exam timetabling: read, model, improve, check and present.
+
+pub mod check;
+mod clique;
+mod model;
+mod obstacle;
+pub mod present;
+pub mod problem;
+pub mod read;
+mod search;
+pub mod solve;
+#[cfg(test)]
+mod tests;
+pub mod weights;

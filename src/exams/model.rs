@@ -1,0 +1,333 @@
+//! An exam session as a model on the engine.
+
+use std::collections::BTreeSet;
+
+use csp::{
+    Condition, Expr, Model, Solution, Task, Var, all_of, any_of, cumulative, element, max, sum,
+};
+
+use super::clique::Shared;
+use super::problem::{Placement, Problem, Rule, RuleKind, Timetable};
+use super::weights::Cost;
+
+/// Past these sizes, the model leaves out what no rule speaks of.
+const MAX_PAIRS: usize = 300_000;
+const MAX_SEAT_VARIABLES: usize = 2000;
+
+/// What each of the model's named rules stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    Rule(usize),
+    NoClash(usize, usize),
+    Length(usize),
+    /// The seats of one room, or the periods in which it is unavailable.
+    Seats(usize),
+    Unavailable(usize),
+    /// The seats of all the rooms of a group.
+    Pool(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Only the exams that rules speak of.
+    Rules,
+    Session,
+}
+
+/// An exam's use of one room.
+struct Seats {
+    room: usize,
+    count: Expr,
+    is_used: Condition,
+    var: Var,
+}
+
+/// Unless it `is_exact`, the model is a relaxation: it can only prove that there is no timetable.
+pub struct ExamModel<'a> {
+    pub model: Model,
+    pub demands: Vec<Demand>,
+    pub is_exact: bool,
+    problem: &'a Problem,
+    periods: Vec<Var>,
+    /// By exam: the moments that it takes up.
+    tasks: Vec<Task>,
+    seats: Vec<Vec<Seats>>,
+}
+
+impl<'a> ExamModel<'a> {
+    pub fn new(problem: &'a Problem, shared: &Shared, scope: Scope) -> Self {
+        let mut model = Model::new();
+        let periods = model.ints(problem.exams.len(), 0..problem.periods.len() as i64);
+        let mut this = ExamModel {
+            model,
+            demands: vec![],
+            is_exact: false,
+            problem,
+            periods,
+            tasks: vec![],
+            seats: vec![],
+        };
+        let task = |exam| {
+            Task::new(
+                this.of_period(exam, |p| problem.periods[p].moments.start as i64),
+                this.of_period(exam, |p| problem.periods[p].moments.len() as i64),
+            )
+        };
+        this.tasks = (0..problem.exams.len()).map(task).collect();
+
+        let other = |rule: &Rule| {
+            if let RuleKind::Together(other) | RuleKind::Apart(other) | RuleKind::Before(other) =
+                rule.kind
+            {
+                other
+            } else {
+                rule.exam
+            }
+        };
+        let ruled: BTreeSet<usize> =
+            problem.rules.iter().flat_map(|rule| [rule.exam, other(rule)]).collect();
+        let has_room_rule = |exam: usize| {
+            problem.rules.iter().any(|rule| {
+                rule.exam == exam && matches!(rule.kind, RuleKind::InRooms(_) | RuleKind::Alone)
+            })
+        };
+        let is_whole =
+            scope == Scope::Session && shared.iter().map(Vec::len).sum::<usize>() <= 2 * MAX_PAIRS;
+        let included: BTreeSet<usize> =
+            if is_whole { (0..problem.exams.len()).collect() } else { ruled };
+        this.is_exact = is_whole && problem.exams.len() * problem.rooms.len() <= MAX_SEAT_VARIABLES;
+        for &exam in &included {
+            for &(other, _) in shared[exam]
+                .iter()
+                .filter(|pair| pair.0 as usize > exam && included.contains(&(pair.0 as usize)))
+            {
+                this.demand(
+                    Demand::NoClash(exam, other as usize),
+                    this.apart(exam, other as usize),
+                );
+            }
+            this.demand(
+                Demand::Length(exam),
+                this.only_in(exam, |period| problem.periods[period].fits(&problem.exams[exam])),
+            );
+        }
+        for exam in 0..problem.exams.len() {
+            let seats = if this.is_exact || included.contains(&exam) && has_room_rule(exam) {
+                this.add_seats(exam)
+            } else {
+                vec![]
+            };
+            this.seats.push(seats);
+        }
+        (0..problem.rooms.len()).for_each(|room| this.add_room(room));
+        (0..=problem.groups.len()).for_each(|group| this.add_pool(group, &included));
+        for (index, rule) in problem.rules.iter().enumerate() {
+            this.demand(Demand::Rule(index), this.rule(rule));
+        }
+        this
+    }
+
+    fn demand(&mut self, demand: Demand, condition: Condition) {
+        self.model.rule("", condition);
+        self.demands.push(demand);
+    }
+
+    /// A number that depends on an exam's period. The usual tables need no look-up.
+    fn of_period(&self, exam: usize, number: impl Fn(usize) -> i64) -> Expr {
+        let table: Vec<i64> = (0..self.problem.periods.len()).map(number).collect();
+        match table.first() {
+            _ if table.iter().copied().eq(0..table.len() as i64) => self.periods[exam].into(),
+            Some(&first) if table.iter().all(|&number| number == first) => first.into(),
+            _ => element(table, self.periods[exam]),
+        }
+    }
+
+    fn only_in(&self, exam: usize, is_allowed: impl Fn(usize) -> bool) -> Condition {
+        all_of(
+            (0..self.problem.periods.len())
+                .filter(|&period| !is_allowed(period))
+                .map(|period| self.periods[exam].ne(period as i64)),
+        )
+    }
+
+    fn apart(&self, first: usize, second: usize) -> Condition {
+        if self.problem.moments() == self.problem.periods.len() {
+            return self.periods[first].ne(self.periods[second]);
+        }
+        self.tasks[first].before(&self.tasks[second])
+            | self.tasks[second].before(&self.tasks[first])
+    }
+
+    fn add_seats(&mut self, exam: usize) -> Vec<Seats> {
+        let mut all = vec![];
+        for &(group, size) in &self.problem.exams[exam].sittings {
+            // An exam that cannot be split is in a room or not.
+            let (most, scale) = if self.problem.can_split() { (size, 1) } else { (1, size) };
+            let rooms = (0..self.problem.rooms.len())
+                .filter(|&room| self.problem.rooms[room].group == group);
+            let vars: Vec<(usize, Var)> =
+                rooms.map(|room| (room, self.model.int(0..=most.into()))).collect();
+            self.model.require(sum(vars.iter().map(|pair| pair.1)).eq(i64::from(most)));
+            all.extend(vars.into_iter().map(|(room, var)| Seats {
+                room,
+                count: var * i64::from(scale),
+                is_used: var.ge(1),
+                var,
+            }));
+        }
+        all
+    }
+
+    /// Each exam that may use a room, with that use.
+    fn users(&self, room: usize) -> impl Iterator<Item = (usize, &Seats)> {
+        self.seats.iter().enumerate().filter_map(move |(exam, seats)| {
+            Some((exam, seats.iter().find(|seats| seats.room == room)?))
+        })
+    }
+
+    fn add_room(&mut self, index: usize) {
+        let room = &self.problem.rooms[index];
+        let loads = self.users(index).map(|(exam, seats)| (&self.tasks[exam], &seats.count));
+        self.demand(Demand::Seats(index), cumulative(loads, i64::from(room.seats)));
+        let when_open = |(exam, seats): (usize, &Seats)| {
+            seats.is_used.implies(self.only_in(exam, |period| !room.unavailable.contains(&period)))
+        };
+        self.demand(Demand::Unavailable(index), all_of(self.users(index).map(when_open)));
+    }
+
+    /// All the rooms of a group as one. The exact model needs this only to prove faster.
+    fn add_pool(&mut self, group: usize, included: &BTreeSet<usize>) {
+        let problem = self.problem;
+        let rooms = || problem.rooms.iter().filter(|room| room.group == group);
+        let size = |exam: usize| {
+            problem.exams[exam]
+                .sittings
+                .iter()
+                .find(|sitting| sitting.0 == group)
+                .map(|sitting| sitting.1)
+        };
+        let mut loads: Vec<(Task, i64)> = included
+            .iter()
+            .filter_map(|&exam| Some((self.tasks[exam].clone(), size(exam)?.into())))
+            .collect();
+        for room in rooms() {
+            let is_open = |moment: &usize| {
+                (0..).zip(&problem.periods).any(|(p, period)| {
+                    period.moments.contains(moment) && !room.unavailable.contains(&p)
+                })
+            };
+            let closed = (0..problem.moments())
+                .filter(|moment| !room.unavailable.is_empty() && !is_open(moment));
+            loads.extend(closed.map(|moment| (Task::new(moment as i64, 1), room.seats.into())));
+        }
+        self.demand(
+            Demand::Pool(group),
+            cumulative(loads, rooms().map(|room| i64::from(room.seats)).sum::<i64>()),
+        );
+    }
+
+    fn rule(&self, &Rule { exam, ref kind, .. }: &Rule) -> Condition {
+        let (problem, rank) =
+            (self.problem, |period: usize| self.problem.periods[period].rank as i64);
+        match *kind {
+            RuleKind::Together(other) => self.periods[exam].eq(self.periods[other]),
+            RuleKind::Apart(other) => self.apart(exam, other),
+            RuleKind::Before(other) => self.of_period(exam, rank).lt(self.of_period(other, rank)),
+            RuleKind::InPeriod(period) => self.periods[exam].eq(period as i64),
+            RuleKind::NotInPeriod(period) => self.periods[exam].ne(period as i64),
+            RuleKind::ByPeriod(last) => self.only_in(exam, |period| rank(period) <= rank(last)),
+            RuleKind::InRooms(ref rooms) => {
+                let is_barred = |seats: &&Seats| {
+                    !rooms.contains(&seats.room)
+                        && problem.rooms[seats.room].group == problem.rooms[rooms[0]].group
+                };
+                !any_of(self.seats[exam].iter().filter(is_barred).map(|seats| &seats.is_used))
+            }
+            RuleKind::Alone => all_of(self.seats[exam].iter().flat_map(|own| {
+                let others = self.users(own.room).filter(|&(other, _)| other != exam);
+                others
+                    .map(|(other, seats)| !&own.is_used | !&seats.is_used | self.apart(exam, other))
+            })),
+        }
+    }
+
+    /// Adds the objective to an exact model.
+    pub fn minimise_cost(&mut self, shared: &Shared) {
+        let (problem, mut costs) = (self.problem, vec![]);
+        let (count, weights) = (problem.periods.len(), problem.weights);
+        let pair_costs: Vec<i64> =
+            (0..count * count).map(|cell| problem.pair_cost(cell / count, cell % count)).collect();
+        for (exam, seats) in self.seats.iter().enumerate() {
+            for &(other, students) in shared[exam].iter().filter(|pair| pair.0 as usize > exam) {
+                costs.push(
+                    i64::from(students)
+                        * element(
+                            &pair_costs,
+                            self.periods[exam] * count as i64 + self.periods[other as usize],
+                        ),
+                );
+            }
+            costs.push(self.of_period(exam, |period| problem.period_cost(exam, period)));
+            costs.extend(seats.iter().map(|seats| {
+                weights[Cost::Room] * problem.rooms[seats.room].penalty * seats.is_used.clone()
+            }));
+            let extra_rooms = sum(seats.iter().map(|seats| &seats.is_used))
+                - problem.exams[exam].sittings.len() as i64;
+            costs.push(weights[Cost::Split] * max([extra_rooms, 0.into()]));
+        }
+        for (exams, students) in problem.cohorts() {
+            for date in BTreeSet::from_iter(problem.periods.iter().map(|period| period.date)) {
+                let that_day = exams.iter().map(|&exam| {
+                    self.only_in(exam as usize, |period| problem.periods[period].date == date)
+                });
+                costs.push(weights[Cost::ThreeInADay] * students * sum(that_day).ge(3));
+            }
+        }
+        let lengths = BTreeSet::from_iter(problem.exams.iter().map(|exam| exam.minutes));
+        for (room, period) in (0..problem.rooms.len())
+            .flat_map(|room| (0..count as i64).map(move |period| (room, period)))
+        {
+            let is_there = |&minutes: &u32| {
+                let users =
+                    self.users(room).filter(|&(exam, _)| problem.exams[exam].minutes == minutes);
+                any_of(users.map(|(exam, seats)| self.periods[exam].eq(period) & &seats.is_used))
+            };
+            costs.push(
+                weights[Cost::MixedDurations]
+                    * max([sum(lengths.iter().map(is_there)) - 1, 0.into()]),
+            );
+        }
+        self.model.minimise(sum(costs));
+    }
+
+    pub fn assignment(&self, timetable: &[Placement]) -> Vec<(Var, i64)> {
+        let mut values = vec![];
+        for (exam, placement) in timetable.iter().enumerate() {
+            values.push((self.periods[exam], placement.period as i64));
+            for seats in &self.seats[exam] {
+                let share = placement.seats.iter().find(|share| share.0 == seats.room);
+                values.push((
+                    seats.var,
+                    share.map_or(
+                        0,
+                        |share| if self.problem.can_split() { share.1.into() } else { 1 },
+                    ),
+                ));
+            }
+        }
+        values
+    }
+
+    pub fn timetable(&self, solution: &Solution) -> Timetable {
+        let placement = |(&period, seats): (&Var, &Vec<Seats>)| {
+            let used = seats.iter().filter(|seats| solution.holds(&seats.is_used));
+            Placement {
+                period: solution[period] as usize,
+                seats: used
+                    .map(|seats| (seats.room, solution.value(&seats.count) as u32))
+                    .collect(),
+            }
+        };
+        self.periods.iter().zip(&self.seats).map(placement).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! The timetable as CSV, and as a workbook.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::{Presentation, Row};
+use crate::table::write::{Cell, Grid, write_workbook};
+
+impl Presentation<'_> {
+    fn cell(&self, row: &Row, column: &str) -> Cell {
+        let (exam, [date, start]) =
+            (&self.problem.exams[row.exam], self.date_and_start(row.period));
+        let number = |number: Option<u32>| {
+            number.map_or(Cell::text(""), |number| Cell::Number(number.into()))
+        };
+        match column.to_lowercase().as_str() {
+            "exam" => Cell::text(&exam.name),
+            "title" => Cell::text(&exam.title),
+            "period" => Cell::text(&self.problem.periods[row.period].name),
+            "date" => Cell::Text(date),
+            "start" => Cell::Text(start),
+            "room" => Cell::text(self.room_name(row)),
+            "minutes" => number(Some(exam.minutes).filter(|&minutes| minutes > 0)),
+            "capacity" => number(row.room.map(|room| self.problem.rooms[room].seats)),
+            _ => number(Some(row.seats)),
+        }
+    }
+
+    /// If the timetable is not valid, a last column says so, with what each exam breaks.
+    fn grid<'r>(
+        &self,
+        title: &'static str,
+        columns: &[&str],
+        rows: impl Iterator<Item = &'r Row>,
+    ) -> Grid {
+        let faults = self.faults_by_exam();
+        let cells = |row: &Row| {
+            let fault = (!self.is_valid()).then(|| {
+                Cell::Text(faults[row.exam].iter().take(20).copied().collect::<Vec<_>>().join("; "))
+            });
+            columns.iter().map(|column| self.cell(row, column)).chain(fault).collect()
+        };
+        let mut grid = Grid::new(title, columns, rows.map(cells));
+        grid.header.extend((!self.is_valid()).then(|| "NOT VALID: faults".to_owned()));
+        grid
+    }
+
+    pub fn write_csv(&self, out: impl Write) -> Result<()> {
+        let rows = self.rows();
+        let mut grid =
+            self.grid("", &["exam", "period", "date", "start", "room", "seats"], rows.iter());
+        if self.with_students {
+            grid.header.push("students (for staff only)".to_owned());
+            grid.rows.iter_mut().zip(&rows).for_each(|(cells, row)| {
+                cells.push(Cell::Text(self.names(&row.students).join("; ")))
+            });
+        }
+        grid.write_csv(out)
+    }
+
+    /// The first sheet can be read back as a timetable.
+    pub fn write_workbook(&self, out: impl Write) -> Result<()> {
+        let (problem, rows) = (self.problem, self.rows());
+        let has_titles = problem.exams.iter().any(|exam| !exam.title.is_empty());
+        let columns = |all: &[&'static str]| {
+            Vec::from_iter(all.iter().copied().filter(|&column| has_titles || column != "Title"))
+        };
+        let mut grids = vec![self.grid(
+            "By period",
+            &columns(&["Period", "Date", "Start", "Exam", "Title", "Minutes", "Room", "Seats"]),
+            rows.iter(),
+        )];
+        if !problem.rooms.is_empty() {
+            let mut by_room: Vec<&Row> = rows.iter().filter(|row| row.room.is_some()).collect();
+            by_room.sort_by_key(|row| row.room);
+            grids.push(self.grid(
+                "By room",
+                &columns(&[
+                    "Room", "Capacity", "Period", "Date", "Start", "Exam", "Title", "Minutes",
+                    "Seats",
+                ]),
+                by_room.into_iter(),
+            ));
+        }
+        if self.with_students {
+            let seats: Vec<(&str, &Row)> = self
+                .rows_by_student(&rows)
+                .into_iter()
+                .flat_map(|(student, own)| {
+                    own.into_iter().map(move |row| (student.name.as_str(), row))
+                })
+                .collect();
+            let mut grid = self.grid(
+                "Students (staff only)",
+                &["Exam", "Period", "Date", "Start", "Room"],
+                seats.iter().map(|seat| seat.1),
+            );
+            grid.header.insert(0, "Student".to_owned());
+            grid.rows
+                .iter_mut()
+                .zip(seats)
+                .for_each(|(cells, (name, _))| cells.insert(0, Cell::text(name)));
+            grids.push(grid);
+        }
+        let remarks = self
+            .warnings()
+            .map(str::to_owned)
+            .chain([self.sizes()])
+            .map(|remark| vec![Cell::Text(remark)]);
+        let figures = self
+            .figures()
+            .into_iter()
+            .map(|(label, count)| vec![Cell::text(label), Cell::Number(count)]);
+        grids.push(Grid::new("Summary", &["Summary", "Number"], remarks.chain(figures)));
+        write_workbook(
+            &grids,
+            &Vec::from_iter(["Exam timetable."].into_iter().chain(self.warnings())).join(" "),
+            out,
+        )
+    }
+}

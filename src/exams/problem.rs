@@ -1,0 +1,272 @@
+//! One description of an exam session, whatever files it came from.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use smallvec::SmallVec;
+
+use super::weights::{ByCost, Cost};
+
+pub const MAX_EXAMS: usize = 20_000;
+pub const MAX_STUDENTS: usize = 1_000_000;
+pub const MAX_EXAMS_OF_A_STUDENT: usize = 100;
+pub const MAX_PERIODS: usize = 500;
+pub const MAX_ROOMS: usize = 2000;
+pub const MAX_SEATS: i64 = 1_000_000;
+pub const MAX_PENALTY: i64 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Tables,
+    Toronto,
+    /// Here an exam is never split over rooms.
+    Itc2007,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub origin: Origin,
+    pub exams: Vec<Exam>,
+    pub students: Vec<Student>,
+    /// In order of time.
+    pub periods: Vec<Period>,
+    /// Without any, seats are not planned.
+    pub rooms: Vec<Room>,
+    /// The names of the groups from 1 on. Group 0 is everyone else.
+    pub groups: Vec<String>,
+    pub rules: Vec<Rule>,
+    pub weights: ByCost,
+    /// The `Spread` of two exams that are 1, 2, … periods apart.
+    pub spread: Vec<i64>,
+    /// How many of the last periods are late for a large exam.
+    pub late_periods: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Exam {
+    pub name: String,
+    pub title: String,
+    /// 0 if it is not known.
+    pub minutes: u32,
+    /// The rest follows from the students, in `Problem::index_students`.
+    pub students: Vec<u32>,
+    /// With the longest extra time of any of them.
+    pub minutes_needed: u32,
+    /// Each group that takes it, with its number of students.
+    pub sittings: Vec<(usize, u32)>,
+    pub is_large: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Student {
+    pub name: String,
+    pub exams: Vec<u32>,
+    pub group: usize,
+    pub extra_percent: f64,
+    pub extra_minutes: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Period {
+    pub name: String,
+    pub date: Option<NaiveDate>,
+    pub start: Option<NaiveTime>,
+    pub minutes: Option<u32>,
+    pub penalty: i64,
+    /// A moment is a largest set of periods that all overlap. Most periods are one moment each.
+    pub moments: Range<usize>,
+    /// The place of the first period that starts when this one does.
+    pub rank: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Room {
+    pub name: String,
+    pub seats: u32,
+    pub penalty: i64,
+    pub group: usize,
+    pub unavailable: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub exam: usize,
+    pub kind: RuleKind,
+    /// Where it stands in its file.
+    pub lines: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RuleKind {
+    Together(usize),
+    Apart(usize),
+    Before(usize),
+    InPeriod(usize),
+    NotInPeriod(usize),
+    ByPeriod(usize),
+    /// The students of these rooms' group sit nowhere else.
+    InRooms(Vec<usize>),
+    Alone,
+}
+
+/// Where an exam is held: its period, and each room with the students placed there.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    pub period: usize,
+    pub seats: SmallVec<[(usize, u32); 2]>,
+}
+
+/// One placement for each exam.
+pub type Timetable = Vec<Placement>;
+
+impl Student {
+    pub fn minutes_for(&self, exam: &Exam) -> u32 {
+        let extra = (f64::from(exam.minutes) * self.extra_percent / 100.0 - 1e-9).ceil() as u32
+            + self.extra_minutes;
+        if exam.minutes == 0 { 0 } else { exam.minutes + extra }
+    }
+}
+
+impl Period {
+    pub fn begins(&self) -> Option<NaiveDateTime> {
+        Some(self.date?.and_time(self.start?))
+    }
+
+    pub fn overlaps(&self, other: &Period) -> bool {
+        self.moments.start < other.moments.end && other.moments.start < self.moments.end
+    }
+
+    pub fn fits(&self, exam: &Exam) -> bool {
+        self.minutes.is_none_or(|minutes| exam.minutes_needed <= minutes)
+    }
+}
+
+impl Problem {
+    /// Fills in what follows from the students' exams, and marks this many exams as large.
+    pub fn index_students(&mut self, large_exams: usize) {
+        let mut sittings = vec![BTreeMap::new(); self.exams.len()];
+        self.exams.iter_mut().for_each(|exam| exam.minutes_needed = exam.minutes);
+        for (student, index) in self.students.iter_mut().zip(0..) {
+            student.exams.sort_unstable();
+            student.exams.dedup();
+            for &place in &student.exams {
+                let exam = &mut self.exams[place as usize];
+                exam.students.push(index);
+                exam.minutes_needed = exam.minutes_needed.max(student.minutes_for(exam));
+                *sittings[place as usize].entry(student.group).or_insert(0) += 1;
+            }
+        }
+        for (exam, mut sittings) in self.exams.iter_mut().zip(sittings) {
+            if self.origin == Origin::Itc2007 {
+                sittings.entry(0).or_insert(0);
+            }
+            exam.sittings = sittings.into_iter().filter(|_| !self.rooms.is_empty()).collect();
+        }
+        let mut by_size: Vec<&mut Exam> = self.exams.iter_mut().collect();
+        by_size.sort_by_key(|exam| Reverse(exam.students.len()));
+        by_size.into_iter().take(large_exams).for_each(|exam| exam.is_large = true);
+    }
+
+    /// Takes periods in order of time, and works out which overlap.
+    pub fn set_periods(&mut self, mut periods: Vec<Period>) {
+        // The benchmarks' periods never overlap, whatever their times say.
+        let begins = |period: &Period| period.begins().filter(|_| self.origin == Origin::Tables);
+        let (mut moment, mut running) = (0, Vec::<usize>::new());
+        for next in 0..periods.len() {
+            let (now, count) = (begins(&periods[next]), running.len());
+            let ends = |period: &Period| {
+                Some(
+                    begins(period)? + TimeDelta::minutes(period.minutes.unwrap_or(0).max(1).into()),
+                )
+            };
+            running.retain(|&earlier| now.is_some() && ends(&periods[earlier]) > now);
+            moment += usize::from(running.len() < count);
+            let is_tied = now.is_some() && next > 0 && begins(&periods[next - 1]) == now;
+            periods[next].rank = if is_tied { periods[next - 1].rank } else { next };
+            periods[next].moments.start = moment;
+            running.push(next);
+            running.iter().for_each(|&period| periods[period].moments.end = moment + 1);
+        }
+        if self.origin == Origin::Tables {
+            self.late_periods = periods.len() / 4;
+        }
+        self.periods = periods;
+    }
+
+    /// Periods with no dates or limits. Toronto's count from 0.
+    pub fn set_numbered_periods(&mut self, count: usize) {
+        let numbers = usize::from(self.origin != Origin::Toronto)..;
+        self.set_periods(
+            numbers
+                .take(count)
+                .map(|number| Period { name: number.to_string(), ..Period::default() })
+                .collect(),
+        );
+    }
+
+    pub fn moments(&self) -> usize {
+        self.periods.last().map_or(0, |last| last.moments.end)
+    }
+
+    pub fn can_split(&self) -> bool {
+        self.origin != Origin::Itc2007
+    }
+
+    pub fn is_late(&self, exam: usize, period: usize) -> bool {
+        self.exams[exam].is_large && period + self.late_periods >= self.periods.len()
+    }
+
+    /// What it is for a student to have exams in two periods that do not overlap.
+    pub fn closeness(&self, first: usize, second: usize) -> Option<Cost> {
+        let (early, late) = (&self.periods[first.min(second)], &self.periods[first.max(second)]);
+        let is_next = early.moments.end == late.moments.start;
+        match early.date.zip(late.date).map(|(early, late)| (late - early).num_days()) {
+            _ if early.overlaps(late) => None,
+            None | Some(0) if is_next => Some(Cost::BackToBack),
+            Some(0) => Some(Cost::TwoInADay),
+            Some(1) => Some(Cost::ConsecutiveDays),
+            _ => None,
+        }
+    }
+
+    pub fn spread(&self, first: usize, second: usize) -> i64 {
+        self.spread.get(first.abs_diff(second).wrapping_sub(1)).copied().unwrap_or(0)
+    }
+
+    pub fn group_in_words(&self, group: usize) -> String {
+        group
+            .checked_sub(1)
+            .map_or(String::new(), |named| format!(" of group {}", self.groups[named]))
+    }
+
+    pub fn rule_in_words(&self, rule: &Rule) -> String {
+        let (exam, period) =
+            (|exam: &usize| &self.exams[*exam].name, |period: &usize| &self.periods[*period].name);
+        let demand = match &rule.kind {
+            RuleKind::Together(other) => format!("together with {}", exam(other)),
+            RuleKind::Apart(other) => format!("apart from {}", exam(other)),
+            RuleKind::Before(other) => format!("before {}", exam(other)),
+            RuleKind::InPeriod(wanted) => format!("in period {}", period(wanted)),
+            RuleKind::NotInPeriod(barred) => format!("not in period {}", period(barred)),
+            RuleKind::ByPeriod(last) => format!("by period {}", period(last)),
+            RuleKind::InRooms(rooms) => format!(
+                "in room {}",
+                Vec::from_iter(rooms.iter().map(|&room| self.rooms[room].name.as_str()))
+                    .join(" or ")
+            ),
+            RuleKind::Alone => "alone in its rooms".to_owned(),
+        };
+        format!("{} {demand} ({})", exam(&rule.exam), lines_in_words(&rule.lines))
+    }
+}
+
+/// "line 4", or "lines 4, 7 and 9".
+pub fn lines_in_words(lines: &[usize]) -> String {
+    match Vec::from_iter(lines.iter().map(usize::to_string)).split_last() {
+        Some((last, others @ [_, ..])) => format!("lines {} and {last}", others.join(", ")),
+        only => format!("line {}", only.map_or("", |(line, _)| line)),
+    }
+}

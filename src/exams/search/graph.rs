@@ -1,0 +1,324 @@
+//! A session in the form that local search reads fastest. It never changes during a search.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+
+use crate::exams::clique::Shared;
+use crate::exams::problem::{Placement, Problem, RuleKind};
+use crate::exams::weights::Cost;
+
+/// Rows of numbers by period, and sets of units, are padded to whole vectors.
+pub type Lanes = [i32; 16];
+pub type Words = [u64; 8];
+
+pub const FORBIDDEN: i64 = i64::MAX >> 20;
+/// When planning again, fewer moves come before anything else, and then fewer changes of room.
+pub const MOVE_COST: i64 = 10_000_000;
+const ROOM_CHANGE_COST: i64 = 50_000;
+/// For one student, where clashes are allowed.
+const CLASH_COST: i64 = 1000;
+const MAX_ROOM_CELLS: usize = 50_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clashes {
+    Forbidden,
+    /// For the least bad timetable, in which nothing else about students counts.
+    Costly,
+}
+
+/// Exams that rules keep together, and so move as one.
+#[derive(Default)]
+pub struct Unit {
+    pub exams: Vec<usize>,
+    /// With the students shared, who are none if only a rule keeps the two apart.
+    pub neighbours: Vec<(u32, i32)>,
+    /// Whether a period can hold a unit that excludes this one, yet none of its students.
+    pub has_apart_rule: bool,
+    /// Units that must come later (true) or earlier.
+    pub orders: Vec<(u32, bool)>,
+    pub periods: Vec<u16>,
+    pub sittings: Range<usize>,
+    pub cohorts: Vec<u32>,
+    /// Its period in the timetable to stay close to.
+    pub home: Option<usize>,
+}
+
+/// The students of one group in one exam.
+pub struct Sitting {
+    pub exam: usize,
+    pub size: i32,
+    /// The exam's length, as a small number.
+    pub length: usize,
+    pub is_alone: bool,
+    /// The rooms that it may use, each with its cost: the cheapest and then the smallest first.
+    pub rooms: Vec<(u16, i64)>,
+}
+
+pub struct Graph<'a> {
+    pub problem: &'a Problem,
+    pub units: Vec<Unit>,
+    pub sittings: Vec<Sitting>,
+    pub lengths: usize,
+    /// The vectors in a row by period, and in a set of units.
+    pub lanes: usize,
+    pub words: usize,
+    /// By period: the cost of a shared student in each other period.
+    pub weights: Vec<Lanes>,
+    /// By unit: the units that it must not overlap.
+    pub excluded: Vec<Words>,
+    /// By unit and period.
+    pub period_costs: Vec<i64>,
+    /// By period: the others that overlap it, and its day.
+    pub overlaps: Vec<Vec<usize>>,
+    pub days: Vec<usize>,
+    /// By cohort: the cost of a day with three of its exams.
+    pub cohort_costs: Vec<i64>,
+    pub clashes: Clashes,
+}
+
+pub fn toggle(set: &mut [Words], unit: usize) {
+    set.as_flattened_mut()[unit / 64] ^= 1 << (unit % 64);
+}
+
+/// The unit of each exam, numbered from 0.
+fn units_of_exams(problem: &Problem) -> Vec<usize> {
+    let mut leaders: Vec<usize> = (0..problem.exams.len()).collect();
+    let leader = |leaders: &[usize], exam| {
+        std::iter::successors(Some(exam), |&e| Some(leaders[e]).filter(|&up| up != e))
+            .fold(exam, usize::min)
+    };
+    for rule in &problem.rules {
+        if let RuleKind::Together(other) = rule.kind {
+            let (a, b) = (leader(&leaders, rule.exam), leader(&leaders, other));
+            [a, b, rule.exam, other].into_iter().for_each(|exam| leaders[exam] = a.min(b));
+        }
+    }
+    let (mut units, mut count) = (vec![], 0);
+    for (exam, &leader) in leaders.iter().enumerate() {
+        units.push(if leader == exam { count } else { units[leader] });
+        count += usize::from(leader == exam);
+    }
+    units
+}
+
+impl<'a> Graph<'a> {
+    /// `home` is the timetable to stay close to. It is empty if there is none.
+    pub fn new(
+        problem: &'a Problem,
+        shared: &Shared,
+        clashes: Clashes,
+        home: &[Option<Placement>],
+    ) -> Result<Self> {
+        let (unit_of, periods) = (units_of_exams(problem), &problem.periods);
+        let count = unit_of.iter().max().map_or(0, |last| last + 1);
+        let (lanes, words) = (periods.len().div_ceil(16), count.div_ceil(512));
+        let overlapping = |p: usize| {
+            (0..periods.len()).filter(|&q| q != p && periods[p].overlaps(&periods[q])).collect()
+        };
+        let mut graph = Graph {
+            problem,
+            units: (0..count).map(|_| Unit::default()).collect(),
+            sittings: vec![],
+            lengths: 0,
+            lanes,
+            words,
+            weights: vec![[0; 16]; periods.len() * lanes],
+            excluded: vec![[0; 8]; count * words],
+            period_costs: vec![0; count * periods.len()],
+            overlaps: (0..periods.len()).map(overlapping).collect(),
+            days: periods
+                .iter()
+                .map(|period| {
+                    periods.iter().position(|other| other.date == period.date).unwrap_or(0)
+                })
+                .collect(),
+            cohort_costs: vec![],
+            clashes,
+        };
+        unit_of.iter().enumerate().for_each(|(exam, &unit)| graph.units[unit].exams.push(exam));
+        graph.add_period_costs(&unit_of, home);
+        graph.add_pairs(&unit_of, shared)?;
+        graph.add_sittings(home)?;
+        for (unit, costs) in graph.units.iter_mut().zip(graph.period_costs.chunks(periods.len())) {
+            unit.periods = (0..periods.len() as u16)
+                .filter(|&period| costs[period as usize] < FORBIDDEN)
+                .collect();
+        }
+        for (exams, students) in
+            problem.cohorts().into_iter().filter(|_| clashes == Clashes::Forbidden)
+        {
+            exams.iter().for_each(|&exam| {
+                graph.units[unit_of[exam as usize]].cohorts.push(graph.cohort_costs.len() as u32)
+            });
+            graph.cohort_costs.push(students * problem.weights[Cost::ThreeInADay]);
+        }
+        Ok(graph)
+    }
+
+    fn forbid(&mut self, unit: usize, is_forbidden: impl Fn(usize) -> bool) {
+        let count = self.problem.periods.len();
+        (0..count)
+            .filter(|&period| is_forbidden(period))
+            .for_each(|period| self.period_costs[unit * count + period] = FORBIDDEN);
+    }
+
+    fn add_period_costs(&mut self, unit_of: &[usize], home: &[Option<Placement>]) {
+        let (problem, count) = (self.problem, self.problem.periods.len());
+        for (exam, &unit) in unit_of.iter().enumerate() {
+            let home = home.get(exam).and_then(|placement| Some(placement.as_ref()?.period));
+            self.units[unit].home = self.units[unit].home.or(home);
+            for period in 0..count {
+                self.period_costs[unit * count + period] += problem.period_cost(exam, period)
+                    + MOVE_COST * i64::from(home.is_some_and(|home| home != period));
+            }
+            self.forbid(unit, |period| !problem.periods[period].fits(&problem.exams[exam]));
+        }
+        for rule in &problem.rules {
+            self.forbid(unit_of[rule.exam], |period| match rule.kind {
+                RuleKind::InPeriod(wanted) => period != wanted,
+                RuleKind::NotInPeriod(barred) => period == barred,
+                RuleKind::ByPeriod(last) => {
+                    problem.periods[period].rank > problem.periods[last].rank
+                }
+                _ => false,
+            });
+        }
+    }
+
+    fn exclude(&mut self, unit: usize, other: usize) {
+        self.excluded[unit * self.words..].as_flattened_mut()[other / 64] |= 1 << (other % 64);
+        if unit == other {
+            self.forbid(unit, |_| true);
+        }
+    }
+
+    fn add_pairs(&mut self, unit_of: &[usize], shared: &Shared) -> Result<()> {
+        let (problem, mut apart) = (self.problem, vec![vec![]; self.units.len()]);
+        for (p, q) in
+            (0..problem.periods.len()).flat_map(|p| (0..problem.periods.len()).map(move |q| (p, q)))
+        {
+            self.weights[p * self.lanes..].as_flattened_mut()[q] = match self.clashes {
+                Clashes::Forbidden => problem.pair_cost(p, q),
+                Clashes::Costly => {
+                    CLASH_COST * i64::from(problem.periods[p].overlaps(&problem.periods[q]))
+                }
+            } as i32;
+        }
+        for rule in &problem.rules {
+            let (RuleKind::Apart(other) | RuleKind::Before(other)) = rule.kind else { continue };
+            for (unit, other, is_first) in [
+                (unit_of[rule.exam], unit_of[other], true),
+                (unit_of[other], unit_of[rule.exam], false),
+            ] {
+                if matches!(rule.kind, RuleKind::Apart(_)) || unit == other {
+                    self.exclude(unit, other);
+                    apart[unit].push((other as u32, 0));
+                } else {
+                    self.units[unit].orders.push((other as u32, is_first));
+                }
+            }
+        }
+        let heaviest = self.weights.as_flattened().iter().copied().max().unwrap_or(0);
+        for (unit, mut neighbours) in apart.into_iter().enumerate() {
+            self.units[unit].has_apart_rule = !neighbours.is_empty();
+            let pairs = self.units[unit].exams.iter().flat_map(|&exam| &shared[exam]);
+            neighbours
+                .extend(pairs.map(|&(other, students)| (unit_of[other as usize] as u32, students)));
+            neighbours.sort_unstable();
+            neighbours
+                .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+            for &(other, _) in neighbours.iter().filter({
+                let is_hard = self.clashes == Clashes::Forbidden;
+                move |_| is_hard
+            }) {
+                self.exclude(unit, other as usize);
+            }
+            neighbours.retain(|&(other, _)| other as usize != unit);
+            let load: i64 = neighbours.iter().map(|pair| i64::from(pair.1)).sum();
+            let name = &problem.exams[self.units[unit].exams[0]].name;
+            ensure!(
+                load * i64::from(heaviest) <= i32::MAX.into(),
+                "{name} has too many students for weights this large"
+            );
+            self.units[unit].neighbours = neighbours;
+        }
+        Ok(())
+    }
+
+    fn add_sittings(&mut self, home: &[Option<Placement>]) -> Result<()> {
+        let problem = self.problem;
+        let lengths =
+            Vec::from_iter(BTreeSet::from_iter(problem.exams.iter().map(|exam| exam.minutes)));
+        self.lengths = lengths.len();
+        ensure!(
+            lengths.len() * problem.rooms.len() * problem.periods.len() <= MAX_ROOM_CELLS,
+            "rooms × periods × different exam lengths may be at most {MAX_ROOM_CELLS}"
+        );
+        let mut rules = BTreeMap::<usize, Vec<&RuleKind>>::new();
+        problem.rules.iter().for_each(|rule| rules.entry(rule.exam).or_default().push(&rule.kind));
+        for unit in &mut self.units {
+            let first = self.sittings.len();
+            for (&exam, &(group, size)) in unit.exams.iter().flat_map(|exam| {
+                problem.exams[*exam].sittings.iter().map(move |sitting| (exam, sitting))
+            }) {
+                let (rules, home) = (
+                    rules.get(&exam).map_or(&[][..], Vec::as_slice),
+                    home.get(exam).and_then(Option::as_ref),
+                );
+                let is_allowed = |&room: &usize| {
+                    let bars = |rule: &&RuleKind| matches!(rule, RuleKind::InRooms(named) if problem.rooms[named[0]].group == group && !named.contains(&room));
+                    problem.rooms[room].group == group
+                        && (problem.can_split() || problem.rooms[room].seats >= size)
+                        && !rules.iter().any(bars)
+                };
+                let cost = |room: usize| {
+                    let is_change =
+                        home.is_some_and(|home| home.seats.iter().all(|share| share.0 != room));
+                    (
+                        room as u16,
+                        problem.weights[Cost::Room] * problem.rooms[room].penalty
+                            + ROOM_CHANGE_COST * i64::from(is_change),
+                    )
+                };
+                let mut rooms: Vec<(u16, i64)> =
+                    (0..problem.rooms.len()).filter(is_allowed).map(cost).collect();
+                rooms.sort_by_key(|&(room, cost)| (cost, problem.rooms[room as usize].seats));
+                let length =
+                    lengths.partition_point(|&minutes| minutes < problem.exams[exam].minutes);
+                self.sittings.push(Sitting {
+                    exam,
+                    size: size as i32,
+                    length,
+                    is_alone: rules.contains(&&RuleKind::Alone),
+                    rooms,
+                });
+            }
+            unit.sittings = first..self.sittings.len();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn period_cost(&self, unit: usize, period: usize) -> i64 {
+        self.period_costs[unit * self.overlaps.len() + period]
+    }
+
+    #[inline(always)]
+    pub fn weight(&self, first: usize, second: usize) -> i64 {
+        self.weights[first * self.lanes + second / 16][second % 16].into()
+    }
+
+    #[inline(always)]
+    pub fn excludes(&self, unit: usize, other: usize) -> bool {
+        self.excluded[unit * self.words + other / 512][other / 64 % 8] >> (other % 64) & 1 == 1
+    }
+
+    /// Whether a unit in `period` keeps its order with one that must be later, or earlier.
+    pub fn keeps_order(&self, period: usize, other_period: usize, is_first: bool) -> bool {
+        let (own, other) =
+            (self.problem.periods[period].rank, self.problem.periods[other_period].rank);
+        if is_first { own < other } else { other < own }
+    }
+}

@@ -1,0 +1,13 @@
+//! Local search for timetables: ejection finds a valid one, and annealing improves it.
+
+mod anneal;
+mod graph;
+mod moves;
+mod rooms;
+mod start;
+mod state;
+
+pub use anneal::anneal;
+pub use graph::{Clashes, Graph};
+pub use start::Starter;
+pub use state::State;

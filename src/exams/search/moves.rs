@@ -1,0 +1,343 @@
+//! Random moves between valid timetables. Most are refused after one short dot product, so rooms
+//! and rare rules are looked at only for the few that are not.
+
+use std::cmp::Reverse;
+
+use fastrand::Rng;
+use fearless_simd::{prelude::*, u64x8};
+use smallvec::SmallVec;
+
+use super::graph::{Clashes, FORBIDDEN, Words, toggle};
+use super::state::State;
+
+/// Which rooms the moved exams try first.
+#[derive(Clone, Copy)]
+enum Wish {
+    Nothing,
+    /// This sitting goes first, to this room.
+    Room(usize, u16),
+    SameRooms,
+}
+
+/// Rooms, each with the most students to seat there.
+type Wishes = SmallVec<[(u16, i32); 2]>;
+
+/// A kick throws out at most this many units, and prices this many periods for each.
+const MAX_VICTIMS: usize = 8;
+const TRIES: usize = 3;
+
+pub struct Mover<'a> {
+    pub state: State<'a>,
+    pub rng: Rng,
+    /// How far past its allowance the first steps of a move may go. In a good timetable few exams
+    /// gain by moving, so a move that has grown dear is given up.
+    pub slack: i64,
+    /// The move being built: units with their new periods. `taken` has the same units.
+    steps: Vec<(usize, usize)>,
+    taken: Vec<Words>,
+    /// The most that the move may add to the cost.
+    allowance: i64,
+    /// Sittings with their new periods.
+    seatings: Vec<(usize, usize, Wishes)>,
+    free: Vec<usize>,
+}
+
+/// A number below `limit`, from 16 random bits.
+#[inline(always)]
+fn pick(bits: u64, limit: usize) -> usize {
+    ((bits & 0xFFFF) as usize * limit) >> 16
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(state: State<'a>, seed: u64) -> Self {
+        let (taken, rng) = (vec![[0; 8]; state.graph.words], Rng::with_seed(seed));
+        Mover {
+            state,
+            rng,
+            slack: 0,
+            steps: vec![],
+            taken,
+            allowance: 0,
+            seatings: vec![],
+            free: vec![],
+        }
+    }
+
+    /// Tries one move, and makes it if it adds no more than `allowance`.
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, simd: S, unit: usize, allowance: i64) {
+        let (graph, bits) = (self.state.graph, self.rng.u64(..));
+        let (own, from) = (&graph.units[unit], self.state.periods[unit]);
+        let Some(&to) = own.periods.get(pick(bits, own.periods.len())) else { return };
+        let to = own.home.filter(|&home| home != from && bits >> 63 == 1).unwrap_or(to as usize);
+        // A unit to trade seats with.
+        let others = if graph.sittings.is_empty() { &[][..] } else { &self.state.members[to] };
+        let other = others.get(pick(bits >> 32, others.len())).map(|&other| other as usize);
+        self.allowance = allowance;
+        self.steps.clear();
+        match (pick(bits >> 16, 10_000), other) {
+            _ if to == from => self.reseat(unit),
+            (0, _) => self.swap_periods(from, to),
+            (1..2500, _) => self.kempe(simd, unit, to, None),
+            (2500..4000, Some(_)) => self.kempe(simd, unit, to, other),
+            (4000..5000, Some(victim)) => self.bump(unit, victim),
+            (5000..5600, Some(_)) => self.reseat(unit),
+            _ => self.kick(simd, unit, to),
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, unit: usize, to: usize) {
+        self.steps.push((unit, to));
+        toggle(&mut self.taken, unit);
+    }
+
+    /// Sends the units that bar `unit` from `period` to `back`, unless they already move.
+    #[inline(always)]
+    fn displace<S: Simd>(&mut self, simd: S, unit: usize, period: usize, back: usize) {
+        let graph = self.state.graph;
+        if self.state.shared_with(unit, period) == 0 && !graph.units[unit].has_apart_rule {
+            return;
+        }
+        for vector in 0..graph.words {
+            let load = |words| u64x8::load_array_ref(simd, words);
+            let found = load(&graph.excluded[unit * graph.words + vector])
+                & load(&self.state.sets[period * graph.words + vector])
+                & !load(&self.taken[vector]);
+            let mut words = found.simd_ne(0).to_bitmask();
+            while words != 0 {
+                let word = words.trailing_zeros() as usize;
+                let mut bits = found.as_array()[word % 8];
+                words &= words - 1;
+                while bits != 0 {
+                    self.steps
+                        .push((512 * vector + 64 * word + bits.trailing_zeros() as usize, back));
+                    bits &= bits - 1;
+                }
+            }
+            (found | load(&self.taken[vector])).store_array(&mut self.taken[vector]);
+        }
+    }
+
+    /// Swaps, between two periods, everything that is linked to `unit` or to `other` by clashes.
+    #[inline(always)]
+    fn kempe<S: Simd>(&mut self, simd: S, unit: usize, to: usize, other: Option<usize>) {
+        let from = self.state.periods[unit];
+        self.add(unit, to);
+        if let Some(other) = other {
+            self.add(other, from);
+        }
+        let hopeless = self.allowance + self.slack;
+        let (mut next, mut cost) = (0, 0);
+        while next < self.steps.len() {
+            let (member, target) = self.steps[next];
+            cost += self.exchange_cost(member, from + to - target, target);
+            if cost > hopeless && (next > 0 || other.is_none()) {
+                break;
+            }
+            self.displace(simd, member, target, from + to - target);
+            next += 1;
+        }
+        self.steps.iter().for_each(|&(member, _)| toggle(&mut self.taken, member));
+        if next == self.steps.len() {
+            self.attempt(cost, Wish::Nothing);
+        }
+    }
+
+    /// The cost of a step, if all that it would clash with goes the other way and so stays as close.
+    #[inline(always)]
+    fn exchange_cost(&self, unit: usize, from: usize, to: usize) -> i64 {
+        let graph = self.state.graph;
+        let kept = if graph.clashes == Clashes::Forbidden { graph.weight(from, to) } else { 0 };
+        self.state.move_cost(unit, from, to) + kept * self.state.shared_with(unit, to)
+    }
+
+    #[inline(always)]
+    fn swap_periods(&mut self, first: usize, second: usize) {
+        let mut cost = 0;
+        for (from, to) in [(first, second), (second, first)] {
+            for &unit in &self.state.members[from] {
+                self.steps.push((unit as usize, to));
+                cost += self.exchange_cost(unit as usize, from, to);
+            }
+        }
+        self.attempt(cost, Wish::SameRooms);
+    }
+
+    /// Takes a period, and sends each unit that is in the way to some period where it is free.
+    #[inline(always)]
+    fn kick<S: Simd>(&mut self, simd: S, unit: usize, to: usize) {
+        let (graph, from) = (self.state.graph, self.state.periods[unit]);
+        let mut cost = self.state.move_cost(unit, from, to);
+        let hopeless = self.allowance + self.slack;
+        if cost > hopeless {
+            return;
+        }
+        self.add(unit, to);
+        self.displace(simd, unit, to, to);
+        self.steps.iter().for_each(|&(member, _)| toggle(&mut self.taken, member));
+        if self.steps.len() > 1 + MAX_VICTIMS {
+            return;
+        }
+        for place in 1..self.steps.len() {
+            let victim = self.steps[place].0;
+            let neighbours = &graph.units[unit].neighbours;
+            let students = i64::from(
+                neighbours[neighbours.partition_point(|pair| (pair.0 as usize) < victim)].1,
+            );
+            self.state.list_free_periods(simd, victim, &mut self.free);
+            self.free.extend((self.state.shared_with(victim, from) == students).then_some(from));
+            if self.free.is_empty() || graph.units[victim].has_apart_rule {
+                return;
+            }
+            let mut best = (i64::MAX, to);
+            for _ in 0..self.free.len().min(TRIES) {
+                let third = self.free.swap_remove(pick(self.rng.u64(..), self.free.len()));
+                let between =
+                    graph.weight(to, third) + graph.weight(from, to) - graph.weight(from, third);
+                best =
+                    best.min((self.state.move_cost(victim, to, third) + students * between, third));
+            }
+            (cost, self.steps[place].1) = (cost + best.0, best.1);
+            if cost > hopeless {
+                return;
+            }
+        }
+        self.attempt(cost, Wish::Nothing);
+    }
+
+    /// Takes the room of a unit in another period, which goes to another room or to a third period.
+    #[inline(always)]
+    fn bump(&mut self, unit: usize, victim: usize) {
+        let (state, [from, to]) =
+            (&self.state, [unit, victim].map(|unit| self.state.periods[unit]));
+        let third = if self.rng.bool() { self.rng.usize(..state.members.len()) } else { to };
+        let is_free = |unit: usize, period| {
+            state.shared_with(unit, period) == 0 && !state.graph.units[unit].has_apart_rule
+        };
+        if is_free(unit, to) && is_free(victim, third) {
+            let cost = state.move_cost(unit, from, to) + state.move_cost(victim, to, third);
+            self.steps.extend([(unit, to), (victim, third)]);
+            let wish = self.room_of(victim, unit);
+            self.attempt(cost, wish);
+        }
+    }
+
+    /// A wish of `taker` for a room of `holder`.
+    fn room_of(&mut self, holder: usize, taker: usize) -> Wish {
+        let mut any_sitting =
+            |unit: usize| self.rng.choice(self.state.graph.units[unit].sittings.clone());
+        let (held, taking) = (any_sitting(holder), any_sitting(taker));
+        let room = held.and_then(|held| self.state.rooms.seatings[held].shares.first());
+        taking.zip(room).map_or(Wish::Nothing, |(sitting, share)| Wish::Room(sitting, share.room))
+    }
+
+    /// Stays in its period, and takes a random room or that of another unit.
+    fn reseat(&mut self, unit: usize) {
+        let (graph, period) = (self.state.graph, self.state.periods[unit]);
+        let Some(sitting) = self.rng.choice(graph.units[unit].sittings.clone()) else { return };
+        let other =
+            self.rng.choice(&self.state.members[period]).map_or(unit, |&other| other as usize);
+        self.steps.push((unit, period));
+        let wish = if other != unit && self.rng.bool() {
+            self.steps.push((other, period));
+            self.room_of(other, unit)
+        } else {
+            self.rng
+                .choice(&graph.sittings[sitting].rooms)
+                .map_or(Wish::Nothing, |room| Wish::Room(sitting, room.0))
+        };
+        self.attempt(0, wish);
+    }
+
+    #[inline(always)]
+    fn attempt(&mut self, cost: i64, wish: Wish) {
+        let (graph, mut saving) = (self.state.graph, 0);
+        if !graph.sittings.is_empty() && cost > self.allowance && cost < FORBIDDEN / 2 {
+            let sittings = self.steps.iter().flat_map(|step| graph.units[step.0].sittings.clone());
+            saving = sittings.map(|sitting| self.state.rooms.possible_saving(sitting)).sum();
+        }
+        if cost - saving <= self.allowance
+            && self.keeps_rules()
+            && self.change_rooms_and_days(self.allowance - cost, wish)
+        {
+            for &(unit, to) in &self.steps {
+                if to != self.state.periods[unit] {
+                    self.state.shift(unit, to);
+                }
+            }
+        }
+    }
+
+    /// Checks what the moves do not ensure: allowed periods, orders, and periods that overlap.
+    fn keeps_rules(&mut self) -> bool {
+        let (graph, periods) = (self.state.graph, &mut self.state.periods);
+        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
+        let is_kept = self.steps.iter().all(|&(unit, _)| {
+            let (own, period) = (&graph.units[unit], periods[unit]);
+            let clashes = |other: usize| {
+                graph.overlaps[period].contains(&periods[other]) && graph.excludes(unit, other)
+            };
+            graph.period_cost(unit, period) < FORBIDDEN
+                && own.orders.iter().all(|&(other, is_first)| {
+                    graph.keeps_order(period, periods[other as usize], is_first)
+                })
+                && (graph.overlaps[period].is_empty()
+                    || !own.neighbours.iter().any(|pair| clashes(pair.0 as usize)))
+        });
+        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
+        is_kept
+    }
+
+    /// Seats the moved units and counts their days, unless that adds more than `allowance`.
+    fn change_rooms_and_days(&mut self, allowance: i64, wish: Wish) -> bool {
+        let (graph, rooms) = (self.state.graph, &mut self.state.rooms);
+        let limit = rooms.cost + allowance;
+        self.seatings.clear();
+        for &(unit, to) in &self.steps {
+            for sitting in graph.units[unit].sittings.clone() {
+                let wishes = match wish {
+                    Wish::Room(wisher, room) if wisher == sitting => {
+                        SmallVec::from_elem((room, i32::MAX), 1)
+                    }
+                    Wish::SameRooms => rooms.seatings[sitting]
+                        .shares
+                        .iter()
+                        .map(|share| (share.room, share.count))
+                        .collect(),
+                    _ => SmallVec::new(),
+                };
+                self.seatings.push((sitting, to, wishes));
+                rooms.lift(sitting);
+            }
+        }
+        self.seatings.sort_unstable_by_key(|(sitting, _, wishes)| {
+            (wishes.is_empty(), Reverse(graph.sittings[*sitting].size))
+        });
+        let mut is_accepted = self.seatings.iter().all(|(sitting, to, wishes)| {
+            rooms.seat(*sitting, *to, wishes.iter().copied()) && rooms.cost <= limit
+        });
+        if is_accepted && !graph.cohort_costs.is_empty() {
+            is_accepted = self.count_days(1) + self.state.rooms.cost <= limit;
+            if !is_accepted {
+                self.count_days(-1);
+            }
+        }
+        if is_accepted {
+            self.state.rooms.keep()
+        } else {
+            self.state.rooms.undo()
+        }
+        is_accepted
+    }
+
+    /// Counts the steps into the loads by day (`sign` 1) or out again. Returns the added cost.
+    fn count_days(&mut self, sign: i8) -> i64 {
+        let (days, state) = (&self.state.graph.days, &mut self.state);
+        let change = |&(unit, to): &(usize, usize)| match state.periods[unit] {
+            from if days[from] == days[to] => 0,
+            from => state.count_day(unit, from, -sign) + state.count_day(unit, to, sign),
+        };
+        self.steps.iter().map(change).sum()
+    }
+}

@@ -1,0 +1,279 @@
+//! From a session to a timetable: rule out the impossible, find a start, improve it, and prove.
+
+use anyhow::Result;
+use csp::{Limit, Stats, Status};
+
+use super::check::{Verdict, check};
+use super::clique::{Shared, large_clique};
+use super::model::{ExamModel, Scope};
+use super::obstacle::{Obstacle, among_rules, conflict, quick_obstacle};
+use super::problem::{MAX_PERIODS, Placement, Problem, RuleKind, Timetable};
+use super::search::{Clashes, Graph, Starter, State, anneal};
+use crate::limits::Limits;
+use crate::report::Summary;
+
+/// Without a limit, each thread makes this many moves for each exam, up to a most.
+const MOVES_PER_EXAM: u64 = 400_000;
+const MAX_DEFAULT_MOVES: u64 = 200_000_000;
+/// The search for a start doubles its effort in each round. Without a limit, it then gives up.
+const DEFAULT_START_ROUNDS: u32 = 6;
+/// The engine tries to prove the optimum of a session up to this size.
+const MAX_PROVED_EXAMS: usize = 12;
+const MAX_PROVED_PLACES: usize = 200;
+const PROOF_NODES: u64 = 20_000;
+
+pub struct Solved {
+    /// If the verdict has faults, this is the least bad timetable that was found.
+    pub timetable: Timetable,
+    pub verdict: Verdict,
+    pub obstacle: Option<Obstacle>,
+    pub summary: Summary,
+}
+
+pub struct Job<'a> {
+    pub problem: &'a Problem,
+    /// The timetable to change as little as possible. It is empty if there is none.
+    pub earlier: &'a [Option<Placement>],
+    pub limits: &'a Limits,
+    /// Hears of valid timetables along the way.
+    pub report: &'a (dyn Fn(&Timetable) + Sync),
+}
+
+enum Start<'a> {
+    Found(Box<State<'a>>),
+    Impossible(Obstacle),
+    NotFound,
+}
+
+fn drafted(timetable: Timetable) -> Vec<Option<Placement>> {
+    timetable.into_iter().map(Some).collect()
+}
+
+/// The placements of the first round of a search for a start.
+fn first_effort(problem: &Problem) -> u64 {
+    2000 + 30 * problem.exams.len() as u64
+}
+
+impl Job<'_> {
+    /// `start` is a valid timetable, if one is known.
+    pub fn solve(&self, start: Option<Timetable>) -> Result<Solved> {
+        let (problem, limits, mut stats) = (self.problem, self.limits, Stats::default());
+        let shared = problem.shared_students();
+        let graph = Graph::new(problem, &shared, Clashes::Forbidden, self.earlier)?;
+        let start = match start.and_then(|timetable| self.load(&graph, timetable)) {
+            Some(state) => Start::Found(Box::new(state)),
+            None => self.find_start(&graph, &shared, DEFAULT_START_ROUNDS)?,
+        };
+        let (timetable, bound, obstacle) = match start {
+            Start::Found(state) => {
+                let (timetable, bound) = self.improve(*state, &shared, &mut stats)?;
+                (timetable, Some(bound), None)
+            }
+            Start::Impossible(obstacle) => {
+                (self.least_bad(&shared, Some(&obstacle))?, None, Some(obstacle))
+            }
+            Start::NotFound => (self.least_bad(&shared, None)?, None, None),
+        };
+        let verdict = check(problem, &timetable);
+        let is_valid = verdict.faults.is_empty();
+        assert!(
+            bound.is_none() || is_valid,
+            "the checker rejects a timetable: please report this: {:?}",
+            verdict.faults
+        );
+        assert!(
+            obstacle.is_none() || !is_valid,
+            "a valid timetable was proved impossible: please report this"
+        );
+        let status = match (is_valid, &obstacle) {
+            (true, _) if bound == Some(verdict.cost) => Status::Optimal,
+            (true, _) => Status::Feasible,
+            (false, Some(_)) => Status::Infeasible,
+            (false, None) => Status::Unknown,
+        };
+        // Annealing plans for its limit, so reaching that is no news.
+        let stopped = if status == Status::Unknown {
+            limits.reached(0).or(Some(Limit::Nodes))
+        } else {
+            limits.reached(0).filter(|&limit| limit == Limit::Cancelled)
+        };
+        stats.time = limits.started.elapsed();
+        let summary =
+            Summary { status, objective: is_valid.then_some(verdict.cost), bound, stopped, stats };
+        Ok(Solved { timetable, verdict, obstacle, summary })
+    }
+
+    fn seed(&self) -> u64 {
+        self.limits.seed.unwrap_or(0)
+    }
+
+    fn load<'g>(&self, graph: &'g Graph, timetable: Timetable) -> Option<State<'g>> {
+        let mut starter = Starter::new(graph, &drafted(timetable), self.seed());
+        starter.run(0, self.limits).then_some(starter.state)
+    }
+
+    /// Ejection and the engine take turns. Only the engine can prove that there is no timetable.
+    fn find_start<'g>(&self, graph: &'g Graph, shared: &Shared, rounds: u32) -> Result<Start<'g>> {
+        let (problem, limits) = (self.problem, self.limits);
+        if let Some(obstacle) = quick_obstacle(problem, shared, limits)? {
+            return Ok(Start::Impossible(obstacle));
+        }
+        let (mut starter, mut model) = (Starter::new(graph, self.earlier, self.seed()), None);
+        let is_limited = limits.deadline.is_some() || limits.work.is_some();
+        for round in 0..if is_limited && rounds == DEFAULT_START_ROUNDS { 40 } else { rounds } {
+            let effort = first_effort(problem) << round;
+            if starter.run(effort, limits) {
+                return Ok(Start::Found(Box::new(starter.state)));
+            }
+            if limits.reached(starter.steps).is_some() {
+                break;
+            }
+            let model =
+                model.get_or_insert_with(|| ExamModel::new(problem, shared, Scope::Session));
+            let outcome =
+                Limits { work: Some(effort), ..limits.clone() }.solver(&model.model).solve()?;
+            if outcome.status == Status::Infeasible {
+                let explained = conflict(
+                    problem,
+                    shared,
+                    model,
+                    &Limits { work: Some(20 * effort), ..limits.clone() },
+                )?;
+                let plain = || Obstacle {
+                    words: "That is proved, but no small cause was found in the time.".to_owned(),
+                    rules: vec![],
+                };
+                return Ok(Start::Impossible(explained.unwrap_or_else(plain)));
+            }
+            if let Some(state) = outcome
+                .solution
+                .filter(|_| model.is_exact)
+                .and_then(|found| self.load(graph, model.timetable(&found)))
+            {
+                return Ok(Start::Found(Box::new(state)));
+            }
+        }
+        Ok(Start::NotFound)
+    }
+
+    fn default_moves(&self) -> u64 {
+        (MOVES_PER_EXAM * self.problem.exams.len() as u64).min(MAX_DEFAULT_MOVES)
+            * self.limits.threads as u64
+    }
+
+    /// Returns the best timetable, and a bound on the cost.
+    fn improve(
+        &self,
+        mut state: State,
+        shared: &Shared,
+        stats: &mut Stats,
+    ) -> Result<(Timetable, i64)> {
+        let (problem, limits, mut bound) = (self.problem, self.limits, 0);
+        let first = state.timetable();
+        (self.report)(&first);
+        if self.earlier.iter().map(Option::as_ref).eq(first.iter().map(Some)) {
+            return Ok((first, bound));
+        }
+        let is_small = problem.exams.len() <= MAX_PROVED_EXAMS
+            && problem.periods.len() * problem.rooms.len().max(1) <= MAX_PROVED_PLACES;
+        if is_small && self.earlier.is_empty() {
+            let (good, moves) = anneal(state.clone(), MOVES_PER_EXAM / 10, limits, &|_| {});
+            let mut model = ExamModel::new(problem, shared, Scope::Session);
+            model.minimise_cost(shared);
+            let outcome = Limits { work: Some(PROOF_NODES), ..limits.clone() }
+                .solver(&model.model)
+                .hints(model.assignment(&good))
+                .solve()?;
+            (*stats, bound) = (
+                Stats { nodes: outcome.stats.nodes + moves, ..outcome.stats },
+                outcome.bound.unwrap_or(0).max(0),
+            );
+            let best = outcome.solution.map_or(good, |solution| model.timetable(&solution));
+            if outcome.status == Status::Optimal {
+                return Ok((best, bound));
+            }
+            state = self.load(state.graph, best).unwrap_or(state);
+        }
+        let budget = limits.work.unwrap_or(if limits.deadline.is_some() {
+            u64::MAX
+        } else {
+            self.default_moves() / if self.earlier.is_empty() { 1 } else { 10 }
+        });
+        let (timetable, moves) = anneal(state, budget, limits, self.report);
+        stats.nodes += moves;
+        Ok((timetable, bound))
+    }
+
+    /// Drops one rule of each conflict. If that is not enough, it allows clashes, as few as it can.
+    fn least_bad(&self, shared: &Shared, obstacle: Option<&Obstacle>) -> Result<Timetable> {
+        let (mut problem, limits) = (self.problem.clone(), self.limits);
+        let mut dropped = obstacle.and_then(|obstacle| obstacle.rules.last().copied());
+        while let Some(rule) = dropped {
+            problem.rules.remove(rule);
+            dropped = among_rules(&problem, shared, limits)?
+                .and_then(|obstacle| obstacle.rules.last().copied());
+        }
+        let [strict, lenient] = [Clashes::Forbidden, Clashes::Costly]
+            .map(|clashes| Graph::new(&problem, shared, clashes, self.earlier));
+        let (strict, lenient) = (strict?, lenient?);
+        let mut starter = Starter::new(&strict, self.earlier, self.seed());
+        let state = if starter.run(first_effort(&problem), limits) {
+            starter.state
+        } else {
+            let mut starter =
+                Starter::new(&lenient, &drafted(starter.force().timetable()), self.seed());
+            starter.run(first_effort(&problem), limits);
+            starter.force()
+        };
+        Ok(anneal(state, self.default_moves() / 100, limits, &|_| {}).0)
+    }
+}
+
+/// The fewest periods for which a timetable was found.
+pub struct Fewest {
+    pub timetable: Option<Timetable>,
+    /// No timetable has fewer periods than this.
+    pub bound: usize,
+}
+
+/// The number of periods that rules name.
+pub fn named_periods(problem: &Problem) -> usize {
+    let named = problem.rules.iter().filter_map(|rule| match rule.kind {
+        RuleKind::InPeriod(period) | RuleKind::NotInPeriod(period) | RuleKind::ByPeriod(period) => {
+            Some(period + 1)
+        }
+        _ => None,
+    });
+    named.max().unwrap_or(0)
+}
+
+/// Gives the problem as few numbered periods as it can, in at most half the time that is left.
+pub fn choose_periods(problem: &mut Problem, limits: &Limits) -> Result<Fewest> {
+    const ROUNDS: u32 = 3;
+    let (shared, now) = (problem.shared_students(), std::time::Instant::now());
+    let limits = Limits {
+        deadline: limits.deadline.map(|end| now + end.saturating_duration_since(now) / 2),
+        ..limits.clone()
+    };
+    let mut fewest =
+        Fewest { timetable: None, bound: large_clique(&shared).len().clamp(1, MAX_PERIODS) };
+    // Every count below `low` has failed, and `high` has not.
+    let (mut low, mut high) = (fewest.bound.max(named_periods(problem)), None);
+    let (most, mut step) = ((problem.exams.len() + low).min(MAX_PERIODS), 1);
+    while high.map_or(low <= most && limits.reached(0).is_none(), |high| low < high) {
+        let count = high.map_or((low + step - 1).min(most), |high: usize| low.midpoint(high));
+        problem.set_numbered_periods(count);
+        let graph = Graph::new(problem, &shared, Clashes::Forbidden, &[])?;
+        let job = Job { problem, earlier: &[], limits: &limits, report: &|_| {} };
+        match job.find_start(&graph, &shared, if high.is_some() { ROUNDS } else { 1 })? {
+            Start::Found(state) => {
+                (high, fewest.timetable) = (Some(count), Some(state.timetable()))
+            }
+            Start::Impossible(_) => (low, fewest.bound) = (count + 1, count + 1),
+            Start::NotFound => low = count + 1,
+        }
+        step *= 2;
+    }
+    problem.set_numbered_periods(high.unwrap_or(most));
+    Ok(fewest)
+}

@@ -1,0 +1,59 @@
+//! The names in a table, which other tables refer to in any letter case.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::Row;
+use crate::input::nearest_name;
+
+pub struct Names {
+    /// What they are names of.
+    noun: &'static str,
+    limit: usize,
+    spellings: Vec<String>,
+    places: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn new(noun: &'static str, limit: usize) -> Self {
+        Names { noun, limit, spellings: vec![], places: HashMap::new() }
+    }
+
+    pub fn of<'a>(noun: &'static str, names: impl Iterator<Item = &'a String>) -> Self {
+        let spellings: Vec<String> = names.cloned().collect();
+        let places = spellings.iter().map(|name| name.to_lowercase()).zip(0..).collect();
+        Names { noun, limit: spellings.len(), spellings, places }
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.places.get(&name.to_lowercase()).copied()
+    }
+
+    /// Says that a name is unknown, and suggests another.
+    pub fn complaint(&self, name: &str) -> String {
+        format!(
+            "there is no {} {name:.60?}{}",
+            self.noun,
+            nearest_name(name, self.spellings.iter().map(String::as_str))
+        )
+    }
+
+    /// The place of a name from this cell.
+    pub fn find(&self, name: &str, row: &Row, column: usize) -> Result<usize> {
+        self.get(name).ok_or_else(|| row.error(column, self.complaint(name)))
+    }
+
+    /// Gives a name from this cell the next place. It must be new.
+    pub fn add(&mut self, name: &str, row: &Row, column: usize) -> Result<usize> {
+        let place = self.spellings.len();
+        if place == self.limit {
+            return Err(row.error(column, format!("the limit is {} {}s", self.limit, self.noun)));
+        }
+        if self.places.insert(name.to_lowercase(), place).is_some() {
+            return Err(row.error(column, format!("the {} {name:.60?} is listed twice", self.noun)));
+        }
+        self.spellings.push(name.to_owned());
+        Ok(place)
+    }
+}

@@ -1,0 +1,91 @@
+//! Tables out, as CSV or as a workbook. Users' text stays text in both.
+
+use std::io::Write;
+
+use anyhow::Result;
+use rust_xlsxwriter::{Color, Format, Workbook};
+
+#[derive(Clone)]
+pub enum Cell {
+    Text(String),
+    Number(i64),
+}
+
+impl Cell {
+    pub fn text(text: impl ToString) -> Self {
+        Cell::Text(text.to_string())
+    }
+}
+
+pub struct Grid {
+    pub title: &'static str,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+/// Whether a spreadsheet would run the text, or would once a reader had taken its `'` away.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+pub(super) fn unguarded(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
+}
+
+impl Grid {
+    pub fn new(
+        title: &'static str,
+        header: &[&str],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        Grid {
+            title,
+            header: header.iter().map(|&heading| heading.to_owned()).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+
+    pub fn write_csv(&self, mut out: impl Write) -> Result<()> {
+        // In memory, so that a closed pipe is reported as one.
+        let mut writer = csv::Writer::from_writer(vec![]);
+        writer.write_record(&self.header)?;
+        for row in &self.rows {
+            writer.write_record(row.iter().map(|cell| match cell {
+                Cell::Text(text) if needs_guard(text) => format!("'{text}"),
+                Cell::Text(text) => text.clone(),
+                Cell::Number(number) => number.to_string(),
+            }))?;
+        }
+        Ok(out.write_all(&writer.into_inner()?)?)
+    }
+}
+
+/// One sheet for each grid, ready to print, with `heading` at the top of every page.
+pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Result<()> {
+    const MAX_WIDTH_IN_PIXELS: u32 = 520;
+    let mut workbook = Workbook::new();
+    let bold = Format::new().set_bold().set_background_color(Color::RGB(0xDDE5F0));
+    for grid in grids {
+        let sheet = workbook.add_worksheet().set_name(grid.title)?;
+        sheet.write_row_with_format(0, 0, &grid.header, &bold)?;
+        for (cells, row) in grid.rows.iter().zip(1..) {
+            for (cell, column) in cells.iter().zip(0..) {
+                match cell {
+                    Cell::Text(text) => sheet.write_string(row, column, text)?,
+                    Cell::Number(number) => sheet.write_number(row, column, *number as f64)?,
+                };
+            }
+        }
+        sheet.autofilter(0, 0, grid.rows.len() as u32, grid.header.len() as u16 - 1)?;
+        sheet
+            .set_freeze_panes(1, 0)?
+            .set_repeat_rows(0, 0)?
+            .set_autofit_max_width(MAX_WIDTH_IN_PIXELS)
+            .autofit();
+        sheet
+            .set_landscape()
+            .set_print_fit_to_pages(1, 0)
+            .set_header(format!("&L{heading}&R&A, page &P"));
+    }
+    Ok(out.write_all(&workbook.save_to_buffer()?)?)
+}

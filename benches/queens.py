@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from statistics import geometric_mean, mean
 from tempfile import TemporaryDirectory
 
@@ -54,21 +56,28 @@ def counts(options: Options) -> None:
     with (options.data / "queens" / "counts.csv").open() as file:
         published = list(csv.DictReader(file))[1:]
     seconds = 1 if options.quick else 60
-    header(f"The largest N counted within {seconds} s", ["Method", "Total", "Unique"])
-    for method in ("backtrack", "forward", "propagate", "learn", "bitmask", "halves"):
-        reached = {}
-        for column, flags in (("all", []), ("fundamental", ["--unique"])):
-            for known in published:
-                n = int(known["n"])
-                result = run(*count(n, "--method", method, "--time-limit", seconds, *flags))
-                if result.status == 3:
-                    break
-                require(result.output.strip() == known[column], f"{method}, {column}, N = {n}")
-                reached[column] = n
-                # The next board takes at least four times as long.
-                if result.seconds > seconds / 4:
-                    break
-        row(method, *reached.values())
+
+    def reach(job: tuple[str, str]) -> int:
+        (method, column), reached = job, 0
+        limits = ["--method", method, "--threads", 1, "--time-limit", seconds]
+        for known in published:
+            n = int(known["n"])
+            result = run(*count(n, *limits, *(["--unique"] if column == "fundamental" else [])))
+            if result.status == 3:
+                break
+            require(result.output.strip() == known[column], f"{method}, {column}, N = {n}")
+            reached = n
+            # The next board takes about six times as long.
+            if result.seconds > seconds / 6:
+                break
+        return reached
+
+    header(f"The largest N counted in {seconds} s on one thread", ["Method", "Total", "Unique"])
+    methods = ("backtrack", "forward", "propagate", "learn", "bitmask", "halves")
+    with ThreadPoolExecutor(2) as pool:
+        reached = pool.map(reach, product(methods, ("all", "fundamental")))
+        for method in methods:
+            row(method, next(reached), next(reached))
 
 
 def boards(options: Options) -> None:

@@ -136,7 +136,7 @@ def scale(_: Options) -> None:
         routes = (rng.sample(range(machines), machines) for _ in range(jobs))
         lines = (" ".join(f"{m} {rng.randint(1, 99)}" for m in route) for route in routes)
         path.write_text("\n".join([f"{jobs} {machines}", *lines]))
-        for limit in (0.3, 1.5, 5.0):
+        for limit in (0.3, 1.5):
             result = solve(path, 2, limit)
             gap = 100 * (1 - result.json()["bound"] / result.json()["objective"])
             delay = delay_after_interrupt(path, limit)

@@ -126,6 +126,6 @@ pub fn nearest_name<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> St
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let distances = names.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     let nearest = distances.min_by_key(|&(distance, _)| distance);
-    let close = nearest.filter(|&(distance, _)| distance <= 1 + typed.len() / 3);
+    let close = nearest.filter(|&(distance, _)| distance <= 1 + typed.chars().count() / 3);
     close.map_or(String::new(), |(_, name)| format!(" (did you mean {name:?}?)"))
 }

@@ -10,7 +10,7 @@ use super::clique::Shared;
 use super::problem::{Placement, Problem, Rule, RuleKind, Timetable};
 use super::weights::Cost;
 
-/// Past these sizes, the model leaves out what no rule speaks of.
+/// Past these sizes, the model leaves things out.
 const MAX_PAIRS: usize = 300_000;
 const MAX_SEAT_VARIABLES: usize = 2000;
 
@@ -86,11 +86,6 @@ impl<'a> ExamModel<'a> {
         };
         let ruled: BTreeSet<usize> =
             problem.rules.iter().flat_map(|rule| [rule.exam, other(rule)]).collect();
-        let has_room_rule = |exam: usize| {
-            problem.rules.iter().any(|rule| {
-                rule.exam == exam && matches!(rule.kind, RuleKind::InRooms(_) | RuleKind::Alone)
-            })
-        };
         let is_whole =
             scope == Scope::Session && shared.iter().map(Vec::len).sum::<usize>() <= 2 * MAX_PAIRS;
         let included: BTreeSet<usize> =
@@ -111,17 +106,31 @@ impl<'a> ExamModel<'a> {
                 this.only_in(exam, |period| problem.periods[period].fits(&problem.exams[exam])),
             );
         }
+        let room_rules = problem
+            .rules
+            .iter()
+            .filter(|rule| matches!(rule.kind, RuleKind::InRooms(_) | RuleKind::Alone));
+        let seated: BTreeSet<usize> = match this.is_exact {
+            true => included.clone(),
+            false => room_rules
+                .map(|rule| rule.exam)
+                .take(MAX_PAIRS / problem.rooms.len().max(1))
+                .collect(),
+        };
         for exam in 0..problem.exams.len() {
-            let seats = if this.is_exact || included.contains(&exam) && has_room_rule(exam) {
-                this.add_seats(exam)
-            } else {
-                vec![]
-            };
+            let seats = if seated.contains(&exam) { this.add_seats(exam) } else { vec![] };
             this.seats.push(seats);
         }
         (0..problem.rooms.len()).for_each(|room| this.add_room(room));
         (0..=problem.groups.len()).for_each(|group| this.add_pool(group, &included));
+        // Each `alone` rule takes a clause for every other exam in every room.
+        let mut affordable = MAX_PAIRS / (seated.len() * problem.rooms.len()).max(1);
         for (index, rule) in problem.rules.iter().enumerate() {
+            if rule.kind == RuleKind::Alone && affordable == 0 {
+                this.is_exact = false;
+                continue;
+            }
+            affordable -= usize::from(rule.kind == RuleKind::Alone);
             this.demand(Demand::Rule(index), this.rule(rule));
         }
         this

@@ -17,6 +17,7 @@ const MOVES_PER_EXAM: u64 = 400_000;
 const MAX_DEFAULT_MOVES: u64 = 200_000_000;
 /// The search for a start doubles its effort in each round. Without a limit, it then gives up.
 const DEFAULT_START_ROUNDS: u32 = 6;
+const MAX_START_ROUNDS: u32 = 30;
 /// The engine tries to prove the optimum of a session up to this size.
 const MAX_PROVED_EXAMS: usize = 12;
 const MAX_PROVED_PLACES: usize = 200;
@@ -60,13 +61,15 @@ impl Job<'_> {
         let (problem, limits, mut stats) = (self.problem, self.limits, Stats::default());
         let shared = problem.shared_students();
         let graph = Graph::new(problem, &shared, Clashes::Forbidden, self.earlier)?;
+        let is_limited = limits.deadline.is_some() || limits.work.is_some();
         let start = match start.and_then(|timetable| self.load(&graph, timetable)) {
             Some(state) => Start::Found(Box::new(state)),
+            None if is_limited => self.find_start(&graph, &shared, MAX_START_ROUNDS)?,
             None => self.find_start(&graph, &shared, DEFAULT_START_ROUNDS)?,
         };
         let (timetable, bound, obstacle) = match start {
             Start::Found(state) => {
-                let (timetable, bound) = self.improve(*state, &shared, &mut stats)?;
+                let (timetable, bound) = self.improve(*state, &shared, &mut stats);
                 (timetable, Some(bound), None)
             }
             Start::Impossible(obstacle) => {
@@ -119,8 +122,7 @@ impl Job<'_> {
             return Ok(Start::Impossible(obstacle));
         }
         let (mut starter, mut model) = (Starter::new(graph, self.earlier, self.seed()), None);
-        let is_limited = limits.deadline.is_some() || limits.work.is_some();
-        for round in 0..if is_limited && rounds == DEFAULT_START_ROUNDS { 40 } else { rounds } {
+        for round in 0..rounds {
             let effort = first_effort(problem) << round;
             if starter.run(effort, limits) {
                 return Ok(Start::Found(Box::new(starter.state)));
@@ -162,37 +164,18 @@ impl Job<'_> {
     }
 
     /// Returns the best timetable, and a bound on the cost.
-    fn improve(
-        &self,
-        mut state: State,
-        shared: &Shared,
-        stats: &mut Stats,
-    ) -> Result<(Timetable, i64)> {
+    fn improve(&self, mut state: State, shared: &Shared, stats: &mut Stats) -> (Timetable, i64) {
         let (problem, limits, mut bound) = (self.problem, self.limits, 0);
         let first = state.timetable();
         (self.report)(&first);
         if self.earlier.iter().map(Option::as_ref).eq(first.iter().map(Some)) {
-            return Ok((first, bound));
+            return (first, bound);
         }
-        let is_small = problem.exams.len() <= MAX_PROVED_EXAMS
-            && problem.periods.len() * problem.rooms.len().max(1) <= MAX_PROVED_PLACES;
-        if is_small && self.earlier.is_empty() {
-            let (good, moves) = anneal(state.clone(), MOVES_PER_EXAM / 10, limits, &|_| {});
-            let mut model = ExamModel::new(problem, shared, Scope::Session);
-            model.minimise_cost(shared);
-            let outcome = Limits { work: Some(PROOF_NODES), ..limits.clone() }
-                .solver(&model.model)
-                .hints(model.assignment(&good))
-                .solve()?;
-            (*stats, bound) = (
-                Stats { nodes: outcome.stats.nodes + moves, ..outcome.stats },
-                outcome.bound.unwrap_or(0).max(0),
-            );
-            let best = outcome.solution.map_or(good, |solution| model.timetable(&solution));
-            if outcome.status == Status::Optimal {
-                return Ok((best, bound));
+        if let Some((best, proven)) = self.try_proof(&state, shared, stats) {
+            if check(problem, &best).cost == proven {
+                return (best, proven);
             }
-            state = self.load(state.graph, best).unwrap_or(state);
+            (state, bound) = (self.load(state.graph, best).unwrap_or(state), proven);
         }
         let budget = limits.work.unwrap_or(if limits.deadline.is_some() {
             u64::MAX
@@ -201,7 +184,32 @@ impl Job<'_> {
         });
         let (timetable, moves) = anneal(state, budget, limits, self.report);
         stats.nodes += moves;
-        Ok((timetable, bound))
+        (timetable, bound)
+    }
+
+    /// For a small session: the engine's best timetable, and its bound on the cost.
+    fn try_proof(
+        &self,
+        state: &State,
+        shared: &Shared,
+        stats: &mut Stats,
+    ) -> Option<(Timetable, i64)> {
+        let problem = self.problem;
+        let places = problem.periods.len() * problem.rooms.len().max(1);
+        let is_small = problem.exams.len() <= MAX_PROVED_EXAMS && places <= MAX_PROVED_PLACES;
+        let model = (is_small && self.earlier.is_empty())
+            .then(|| ExamModel::new(problem, shared, Scope::Session));
+        let mut model = model.filter(|model| model.is_exact)?;
+        model.minimise_cost(shared);
+        let (good, moves) = anneal(state.clone(), MOVES_PER_EXAM / 10, self.limits, &|_| {});
+        let limits = Limits { work: Some(PROOF_NODES), ..self.limits.clone() };
+        // Costs too large for the engine only mean that nothing is proved.
+        let outcome = limits.solver(&model.model).hints(model.assignment(&good)).solve().ok()?;
+        *stats = Stats { nodes: outcome.stats.nodes + moves, ..outcome.stats };
+        Some((
+            outcome.solution.map_or(good, |solution| model.timetable(&solution)),
+            outcome.bound.unwrap_or(0).max(0),
+        ))
     }
 
     /// Drops one rule of each conflict. If that is not enough, it allows clashes, as few as it can.

@@ -107,11 +107,13 @@ impl Table {
         self.header.iter().enumerate().filter(is_unused).map(|(_, heading)| heading).collect()
     }
 
-    /// Leaves out empty rows, a header that a report repeats, and a last row of totals.
+    /// Leaves out empty rows and rules of dashes, a header that a report repeats, and a last row of totals.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let rows = self.sheet.records(self.separator).skip(self.skipped);
         let mut filled = rows
-            .filter(|(_, cells)| !cells.as_slice().is_empty() && *cells != self.header)
+            .filter(|(_, cells)| {
+                cells.as_slice().contains(char::is_alphanumeric) && *cells != self.header
+            })
             .peekable();
         std::iter::from_fn(move || {
             let (line, cells) = filled.next()?;
@@ -147,13 +149,20 @@ impl Row<'_> {
         if self.table.sheet.is_text() { write::unguarded(text) } else { text }
     }
 
+    /// As the file spells it, in lower case. It may give a unit.
+    pub fn heading(&self, column: usize) -> String {
+        self.table.columns[column]
+            .1
+            .map_or(String::new(), |place| self.table.header[place].to_lowercase())
+    }
+
     pub fn error(&self, column: usize, cause: impl Display) -> Error {
         self.table.sheet.error(self.line, self.table.columns[column].1.unwrap_or(0) + 1, cause)
     }
 
     pub fn required<T>(&self, column: usize, value: Option<T>) -> Result<T> {
         value.ok_or_else(|| {
-            self.error(column, format!("the {} is missing", self.table.columns[column].0))
+            self.error(column, format!("the cell for {:?} is empty", self.table.columns[column].0))
         })
     }
 
@@ -178,7 +187,15 @@ impl Row<'_> {
     }
 
     pub fn minutes(&self, column: usize) -> Result<Option<u32>> {
-        self.parse(column, values::duration)
+        let is_in_hours =
+            ["hours", "(h)", "(hr"].iter().any(|unit| self.heading(column).contains(unit));
+        self.parse(column, |text| {
+            duration(&if is_in_hours && number(text).is_some() {
+                format!("{text}h")
+            } else {
+                text.to_owned()
+            })
+        })
     }
 
     pub fn time(&self, column: usize) -> Result<Option<NaiveTime>> {

@@ -15,6 +15,11 @@ pub struct Names {
     places: HashMap<String, usize>,
 }
 
+/// Neither case nor the kind and number of spaces tells names apart.
+fn key(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
+}
+
 impl Names {
     pub fn new(noun: &'static str, limit: usize) -> Self {
         Names { noun, limit, spellings: vec![], places: HashMap::new() }
@@ -22,12 +27,12 @@ impl Names {
 
     pub fn of<'a>(noun: &'static str, names: impl Iterator<Item = &'a String>) -> Self {
         let spellings: Vec<String> = names.cloned().collect();
-        let places = spellings.iter().map(|name| name.to_lowercase()).zip(0..).collect();
+        let places = spellings.iter().map(|name| key(name)).zip(0..).collect();
         Names { noun, limit: spellings.len(), spellings, places }
     }
 
     pub fn get(&self, name: &str) -> Option<usize> {
-        self.places.get(&name.to_lowercase()).copied()
+        self.places.get(&key(name)).copied()
     }
 
     /// Says that a name is unknown, and suggests another.
@@ -50,7 +55,7 @@ impl Names {
         if place == self.limit {
             return Err(row.error(column, format!("the limit is {} {}s", self.limit, self.noun)));
         }
-        if self.places.insert(name.to_lowercase(), place).is_some() {
+        if self.places.insert(key(name), place).is_some() {
             return Err(row.error(column, format!("the {} {name:.60?} is listed twice", self.noun)));
         }
         self.spellings.push(name.to_owned());

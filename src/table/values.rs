@@ -1,6 +1,7 @@
 //! Numbers, durations, times and dates as people spell them. An error completes a sentence that
 //! begins with the text.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use chrono::{Datelike, NaiveDate, NaiveTime, Weekday};
@@ -9,8 +10,18 @@ type Parsed<T> = Result<T, &'static str>;
 
 const MAX_MINUTES: f64 = 1_000_000.0;
 
+/// `1.80E+02` as `180`, unless the spreadsheet that wrote it may have dropped digits.
+fn without_exponent(text: &str) -> Cow<'_, str> {
+    let plain = text.split_once("E+").and_then(|(mantissa, _)| {
+        let plain = text.parse::<f64>().ok()?.to_string();
+        (plain.len() <= mantissa.replace('.', "").len()).then_some(plain)
+    });
+    plain.map_or(text.into(), Cow::Owned)
+}
+
 pub fn integer(text: &str, range: RangeInclusive<i64>) -> Result<i64, String> {
     // Spreadsheets add decimals. Three zeros could be thousands, and are not guessed at.
+    let text = &*without_exponent(text);
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| text.strip_suffix(zeros));
     let number =
         whole.unwrap_or(text).parse().map_err(|_| "must be a whole number in plain digits")?;
@@ -36,7 +47,7 @@ pub fn duration(text: &str) -> Parsed<u32> {
     if number(text).is_some_and(|bare| 0.0 < bare && bare < 10.0) {
         return Err("could be hours or minutes: add h or min");
     }
-    let text = text.to_lowercase();
+    let text = without_exponent(text).to_lowercase();
     let (mut rest, mut minutes) = (text.trim_start_matches("pt"), 0.0);
     // The minutes in the unit that a number without one has.
     let mut implied = if rest.contains(':') { 60.0 } else { 1.0 };
@@ -162,6 +173,7 @@ mod tests {
         for text in [
             "90",
             "90.0",
+            "9.0E+01",
             "1:30",
             "01:30:00",
             "1h30",
@@ -173,7 +185,7 @@ mod tests {
         ] {
             assert_eq!(duration(text), Ok(90), "{text}");
         }
-        for text in ["2", "1.5", "1 30", "h", "-90", "90 days", "1.234h", "1e9"] {
+        for text in ["2", "1.5", "1 30", "h", "-90", "90 days", "1.234h", "1e9", "1E+02"] {
             assert!(duration(text).is_err(), "{text}");
         }
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use rust_xlsxwriter::{Color, Format, Workbook};
+use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
 
 #[derive(Clone)]
 pub enum Cell {
@@ -65,6 +65,8 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
     const MAX_WIDTH_IN_PIXELS: u32 = 520;
     let mut workbook = Workbook::new();
     let bold = Format::new().set_bold().set_background_color(Color::RGB(0xDDE5F0));
+    // Right-aligned, a number would touch the text in the next column.
+    let left = Format::new().set_align(FormatAlign::Left);
     for grid in grids {
         let sheet = workbook.add_worksheet().set_name(grid.title)?;
         sheet.write_row_with_format(0, 0, &grid.header, &bold)?;
@@ -72,7 +74,9 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
             for (cell, column) in cells.iter().zip(0..) {
                 match cell {
                     Cell::Text(text) => sheet.write_string(row, column, text)?,
-                    Cell::Number(number) => sheet.write_number(row, column, *number as f64)?,
+                    Cell::Number(number) => {
+                        sheet.write_number_with_format(row, column, *number as f64, &left)?
+                    }
                 };
             }
         }

@@ -178,6 +178,15 @@ fn tables_as_people_save_them_give_the_same_timetable() {
     ] {
         sandbox.replace("school/periods.csv", old, new);
     }
+    for (old, new) in [("extra time", "Extra time (%)"), ("25%", "25")] {
+        sandbox.replace("school/students.csv", old, new);
+    }
+    for (old, new) in
+        [("minutes", "Length (hours)"), (",120", ",2"), (",90", ",1.5"), (",60", ",1")]
+    {
+        sandbox.replace("school/exams.csv", old, new);
+    }
+    sandbox.replace("school/rules.csv", "Wed am", "wed\u{a0}AM");
     assert_eq!(plan("school"), clean);
 }
 
@@ -264,4 +273,11 @@ fn benchmark_formats() {
         "exams cut.exam",
     ]);
     snapshot!(transcript + &sandbox.read("toronto.sol") + &sandbox.read("itc.sol"));
+}
+
+#[test]
+fn a_heading_can_make_extra_time_a_percentage() {
+    let sandbox = Sandbox::new();
+    sandbox.write("school/students.csv", "student,extra time (%)\nS03,55\n");
+    assert!(sandbox.json("exams school")["reason"].as_str().unwrap().contains("needs 186 minutes"));
 }

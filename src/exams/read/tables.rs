@@ -84,6 +84,14 @@ pub fn read(path: &Path) -> Result<Session> {
     reader.problem.index_students(reader.problem.exams.len() / 10);
     reader.read_rules()?;
     let Reader { book, problem, mut remarks, .. } = reader;
+    let mut unattended = problem.exams.iter().filter(|exam| exam.students.is_empty());
+    if let Some(first) = unattended.next() {
+        remarks.push(format!(
+            "Exams with no enrolment: {}, the first being {}.",
+            1 + unattended.count(),
+            first.name
+        ));
+    }
     remarks.extend(
         (!book.unread.is_empty()).then(|| format!("Not read: {}.", book.unread.join(", "))),
     );
@@ -268,8 +276,10 @@ impl Reader {
     }
 
     fn read_students(&mut self) -> Result<()> {
-        let optional: [Column; 2] =
-            [GROUP, &["extra time", "extra", "additional time", "extra minutes"]];
+        let optional: [Column; 2] = [
+            GROUP,
+            &["extra time", "extra", "additional time", "extra minutes", "extra time percent"],
+        ];
         let table = self.optional_table(&["students", "candidates"], &[STUDENT], &optional)?;
         let (mut seen, mut strangers) = (Names::new("student", MAX_STUDENTS), vec![]);
         for row in table.iter().flat_map(Table::rows) {
@@ -284,7 +294,7 @@ impl Reader {
                 student.group = self.groups.find(row.text(1), &row, 1)? + 1;
             }
             (student.extra_percent, student.extra_minutes) =
-                row.parse(2, extra_time)?.unwrap_or_default();
+                row.parse(2, |text| extra_time(text, &row.heading(2)))?.unwrap_or_default();
         }
         if let (Some(table), Some(line)) = (table, strangers.first()) {
             self.remarks.push(format!(
@@ -356,8 +366,10 @@ impl Reader {
 }
 
 /// A percentage, or minutes. A workbook stores 25% as 0.25.
-fn extra_time(text: &str) -> Result<(f64, u32), &'static str> {
-    match (text.strip_suffix('%').map(number), number(text)) {
+fn extra_time(text: &str, heading: &str) -> Result<(f64, u32), &'static str> {
+    let is_percent =
+        (heading.contains('%') || heading.contains("percent")) && number(text) > Some(1.0);
+    match (text.strip_suffix('%').or(is_percent.then_some(text)).map(number), number(text)) {
         (Some(percent), _) => percent
             .filter(|&percent| percent <= 1000.0)
             .map(|percent| (percent, 0))

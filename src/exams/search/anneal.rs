@@ -1,9 +1,13 @@
-//! Simulated annealing on every thread. Now and then, threads go on from the best one's timetable.
+//! Simulated annealing on every thread. The large exams settle while it is still hot, and where they
+//! settle decides much of the cost. So with time to spare, each thread cools several timetables and
+//! drops the worst as it goes. Near the end, threads go on from the best one's timetable.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use fastrand::Rng;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::graph::MOVE_COST;
@@ -14,8 +18,16 @@ use crate::exams::weights::Cost;
 use crate::limits::Limits;
 
 const MOVES_BETWEEN_CHECKS: u64 = 4096;
-/// The threads compare timetables this many times.
+/// Threads compare timetables once in each stage.
 const STAGES: f64 = 50.0;
+/// A thread takes one more timetable for each such number of moves for every unit.
+const MOVES_PER_UNIT: f64 = 250_000.0;
+/// Only a guess, for that choice.
+const MOVES_PER_SECOND: f64 = 15e6;
+const MAX_REPLICAS: f64 = 48.0;
+/// The part of the run in which all timetables but one are dropped.
+const CULLING: Range<f64> = 0.35..0.7;
+const AVERAGED_CHECKS: f64 = 100.0;
 const DRAWS: usize = 1 << 12;
 /// The first temperature, as a multiple of what a typical move costs.
 const HEAT: f64 = 1.7;
@@ -60,10 +72,8 @@ pub fn anneal(
     };
     std::thread::scope(|scope| {
         let run = |thread: u64| {
-            annealing.run(
-                Mover::new(start.clone(), limits.seed.unwrap_or(0) << 10 | thread),
-                if thread == 0 { report } else { &|_| {} },
-            )
+            let rng = Rng::with_seed(limits.seed.unwrap_or(0) << 10 | thread);
+            annealing.run(&start, rng, if thread == 0 { report } else { &|_| {} });
         };
         for thread in 1..limits.threads as u64 {
             // If the system refuses a thread, the others do its work.
@@ -112,35 +122,63 @@ impl<'a> Annealing<'a, '_> {
         }
     }
 
-    fn run(&self, mut mover: Mover<'a>, report: &dyn Fn(&Timetable)) {
-        let (level, mut half_stage, mut offered) = (Level::new(), 0, i64::MAX);
+    /// How many timetables a thread can afford to start with.
+    fn replicas(&self, state: &State) -> f64 {
+        let seconds = self
+            .limits
+            .deadline
+            .map_or(f64::INFINITY, |end| end.saturating_duration_since(self.started).as_secs_f64());
+        let moves =
+            (seconds * MOVES_PER_SECOND).min(self.budget as f64 / self.limits.threads as f64);
+        (moves / (MOVES_PER_UNIT * state.periods.len() as f64)).clamp(1.0, MAX_REPLICAS).floor()
+    }
+
+    fn run(&self, start: &State<'a>, mut rng: Rng, report: &dyn Fn(&Timetable)) {
+        let (level, most, mut half_stage, mut offered) =
+            (Level::new(), self.replicas(start), 0, i64::MAX);
+        // Each with a moving average of its cost, since a hot timetable's cost is mostly noise.
+        let mut replicas: Vec<(f64, Mover)> =
+            (0..most as usize).map(|_| (0.0, Mover::new(start.clone(), rng.fork()))).collect();
         while let Some(progress) = self.progress() {
             let temperature = self.temperature(progress);
-            dispatch!(level, simd => self.make_moves(simd, &mut mover, temperature));
-            self.moves.fetch_add(MOVES_BETWEEN_CHECKS, Relaxed);
-            let mut best = self.best.lock().expect("no thread panicked");
-            if mover.state.cost() < best.0 {
-                *best = (mover.state.cost(), mover.state.timetable());
-            }
-            if best.0 == 0 {
-                return;
-            }
-            // A thread offers its state as a stage begins, and looks half a stage later, so none waits.
-            let now = (2.0 * STAGES * progress) as u32;
-            if std::mem::replace(&mut half_stage, now) == now {
-                continue;
-            }
-            report(&best.1);
-            drop(best);
-            let mut leader = self.leader.lock().expect("no thread panicked");
-            if now.is_multiple_of(2) {
-                offered = mover.state.cost();
-                if leader.0 < now || offered < leader.1.cost() {
-                    *leader = (now, mover.state.clone());
+            for (average, mover) in &mut replicas {
+                dispatch!(level, simd => self.make_moves(simd, mover, temperature));
+                self.moves.fetch_add(MOVES_BETWEEN_CHECKS, Relaxed);
+                *average += (mover.state.cost() as f64 - *average) / AVERAGED_CHECKS;
+                let mut best = self.best.lock().expect("no thread panicked");
+                if mover.state.cost() < best.0 {
+                    *best = (mover.state.cost(), mover.state.timetable());
                 }
-            } else if leader.0 + 1 == now && leader.1.cost() < offered {
-                mover.state.clone_from(&leader.1);
+                if best.0 == 0 {
+                    return;
+                }
             }
+            let share_left =
+                ((CULLING.end - progress) / (CULLING.end - CULLING.start)).clamp(0.0, 1.0);
+            if replicas.len() as f64 > most.powf(share_left).ceil() {
+                replicas.sort_by(|a, b| a.0.total_cmp(&b.0));
+                replicas.pop();
+            }
+            let now = (2.0 * STAGES * progress) as u32;
+            if std::mem::replace(&mut half_stage, now) != now {
+                report(&self.best.lock().expect("no thread panicked").1);
+                if progress >= CULLING.end {
+                    self.meet(now, &mut replicas[0].1.state, &mut offered);
+                }
+            }
+        }
+    }
+
+    /// A thread offers its state as a stage begins, and looks half a stage later, so none waits.
+    fn meet(&self, half_stage: u32, state: &mut State<'a>, offered: &mut i64) {
+        let mut leader = self.leader.lock().expect("no thread panicked");
+        if half_stage.is_multiple_of(2) {
+            *offered = state.cost();
+            if leader.0 < half_stage || *offered < leader.1.cost() {
+                *leader = (half_stage, state.clone());
+            }
+        } else if leader.0 + 1 == half_stage && leader.1.cost() < *offered {
+            state.clone_from(&leader.1);
         }
     }
 

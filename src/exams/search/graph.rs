@@ -229,11 +229,8 @@ impl<'a> Graph<'a> {
             neighbours.sort_unstable();
             neighbours
                 .dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
-            for &(other, _) in neighbours.iter().filter({
-                let is_hard = self.clashes == Clashes::Forbidden;
-                move |_| is_hard
-            }) {
-                self.exclude(unit, other as usize);
+            if self.clashes == Clashes::Forbidden {
+                neighbours.iter().for_each(|&(other, _)| self.exclude(unit, other as usize));
             }
             neighbours.retain(|&(other, _)| other as usize != unit);
             let load: i64 = neighbours.iter().map(|pair| i64::from(pair.1)).sum();

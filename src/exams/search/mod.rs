@@ -1,6 +1,7 @@
 //! Local search for timetables: ejection finds a valid one, and annealing improves it.
 
 mod anneal;
+mod attempt;
 mod graph;
 mod moves;
 mod rooms;

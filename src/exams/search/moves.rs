@@ -1,18 +1,15 @@
-//! Random moves between valid timetables. Most are refused after one short dot product, so rooms
-//! and rare rules are looked at only for the few that are not.
-
-use std::cmp::Reverse;
+//! Random moves between valid timetables: Kempe chains, kicks, and changes of room.
 
 use fastrand::Rng;
 use fearless_simd::{prelude::*, u64x8};
 use smallvec::SmallVec;
 
-use super::graph::{Clashes, FORBIDDEN, Words, toggle};
+use super::graph::{Clashes, Words, toggle};
 use super::state::State;
 
 /// Which rooms the moved exams try first.
 #[derive(Clone, Copy)]
-enum Wish {
+pub(super) enum Wish {
     Nothing,
     /// This sitting goes first, to this room.
     Room(usize, u16),
@@ -33,12 +30,12 @@ pub struct Mover<'a> {
     /// gain by moving, so a move that has grown dear is given up.
     pub slack: i64,
     /// The move being built: units with their new periods. `taken` has the same units.
-    steps: Vec<(usize, usize)>,
+    pub(super) steps: Vec<(usize, usize)>,
     taken: Vec<Words>,
     /// The most that the move may add to the cost.
-    allowance: i64,
+    pub(super) allowance: i64,
     /// Sittings with their new periods.
-    seatings: Vec<(usize, usize, Wishes)>,
+    pub(super) seatings: Vec<(usize, usize, Wishes)>,
     free: Vec<usize>,
 }
 
@@ -49,8 +46,8 @@ fn pick(bits: u64, limit: usize) -> usize {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(state: State<'a>, seed: u64) -> Self {
-        let (taken, rng) = (vec![[0; 8]; state.graph.words], Rng::with_seed(seed));
+    pub fn new(state: State<'a>, rng: Rng) -> Self {
+        let taken = vec![[0; 8]; state.graph.words];
         Mover {
             state,
             rng,
@@ -248,96 +245,5 @@ impl<'a> Mover<'a> {
                 .map_or(Wish::Nothing, |room| Wish::Room(sitting, room.0))
         };
         self.attempt(0, wish);
-    }
-
-    #[inline(always)]
-    fn attempt(&mut self, cost: i64, wish: Wish) {
-        let (graph, mut saving) = (self.state.graph, 0);
-        if !graph.sittings.is_empty() && cost > self.allowance && cost < FORBIDDEN / 2 {
-            let sittings = self.steps.iter().flat_map(|step| graph.units[step.0].sittings.clone());
-            saving = sittings.map(|sitting| self.state.rooms.possible_saving(sitting)).sum();
-        }
-        if cost - saving <= self.allowance
-            && self.keeps_rules()
-            && self.change_rooms_and_days(self.allowance - cost, wish)
-        {
-            for &(unit, to) in &self.steps {
-                if to != self.state.periods[unit] {
-                    self.state.shift(unit, to);
-                }
-            }
-        }
-    }
-
-    /// Checks what the moves do not ensure: allowed periods, orders, and periods that overlap.
-    fn keeps_rules(&mut self) -> bool {
-        let (graph, periods) = (self.state.graph, &mut self.state.periods);
-        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
-        let is_kept = self.steps.iter().all(|&(unit, _)| {
-            let (own, period) = (&graph.units[unit], periods[unit]);
-            let clashes = |other: usize| {
-                graph.overlaps[period].contains(&periods[other]) && graph.excludes(unit, other)
-            };
-            graph.period_cost(unit, period) < FORBIDDEN
-                && own.orders.iter().all(|&(other, is_first)| {
-                    graph.keeps_order(period, periods[other as usize], is_first)
-                })
-                && (graph.overlaps[period].is_empty()
-                    || !own.neighbours.iter().any(|pair| clashes(pair.0 as usize)))
-        });
-        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
-        is_kept
-    }
-
-    /// Seats the moved units and counts their days, unless that adds more than `allowance`.
-    fn change_rooms_and_days(&mut self, allowance: i64, wish: Wish) -> bool {
-        let (graph, rooms) = (self.state.graph, &mut self.state.rooms);
-        let limit = rooms.cost + allowance;
-        self.seatings.clear();
-        for &(unit, to) in &self.steps {
-            for sitting in graph.units[unit].sittings.clone() {
-                let wishes = match wish {
-                    Wish::Room(wisher, room) if wisher == sitting => {
-                        SmallVec::from_elem((room, i32::MAX), 1)
-                    }
-                    Wish::SameRooms => rooms.seatings[sitting]
-                        .shares
-                        .iter()
-                        .map(|share| (share.room, share.count))
-                        .collect(),
-                    _ => SmallVec::new(),
-                };
-                self.seatings.push((sitting, to, wishes));
-                rooms.lift(sitting);
-            }
-        }
-        self.seatings.sort_unstable_by_key(|(sitting, _, wishes)| {
-            (wishes.is_empty(), Reverse(graph.sittings[*sitting].size))
-        });
-        let mut is_accepted = self.seatings.iter().all(|(sitting, to, wishes)| {
-            rooms.seat(*sitting, *to, wishes.iter().copied()) && rooms.cost <= limit
-        });
-        if is_accepted && !graph.cohort_costs.is_empty() {
-            is_accepted = self.count_days(1) + self.state.rooms.cost <= limit;
-            if !is_accepted {
-                self.count_days(-1);
-            }
-        }
-        if is_accepted {
-            self.state.rooms.keep()
-        } else {
-            self.state.rooms.undo()
-        }
-        is_accepted
-    }
-
-    /// Counts the steps into the loads by day (`sign` 1) or out again. Returns the added cost.
-    fn count_days(&mut self, sign: i8) -> i64 {
-        let (days, state) = (&self.state.graph.days, &mut self.state);
-        let change = |&(unit, to): &(usize, usize)| match state.periods[unit] {
-            from if days[from] == days[to] => 0,
-            from => state.count_day(unit, from, -sign) + state.count_day(unit, to, sign),
-        };
-        self.steps.iter().map(change).sum()
     }
 }

@@ -1,0 +1,103 @@
+//! Judges a move and makes it. Most moves fail on their cost in time alone, so rooms and rare rules
+//! are looked at only for the few that do not.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::graph::FORBIDDEN;
+use super::moves::{Mover, Wish};
+
+impl Mover<'_> {
+    /// `cost` is what the steps add, leaving rooms and days of three aside.
+    #[inline(always)]
+    pub(super) fn attempt(&mut self, cost: i64, wish: Wish) {
+        let (graph, mut saving) = (self.state.graph, 0);
+        if !graph.sittings.is_empty() && cost > self.allowance && cost < FORBIDDEN / 2 {
+            let sittings = self.steps.iter().flat_map(|step| graph.units[step.0].sittings.clone());
+            saving = sittings.map(|sitting| self.state.rooms.possible_saving(sitting)).sum();
+        }
+        if cost - saving <= self.allowance
+            && self.keeps_rules()
+            && self.change_rooms_and_days(self.allowance - cost, wish)
+        {
+            for &(unit, to) in &self.steps {
+                if to != self.state.periods[unit] {
+                    self.state.shift(unit, to);
+                }
+            }
+        }
+    }
+
+    /// Checks what the moves do not ensure: allowed periods, orders, and periods that overlap.
+    fn keeps_rules(&mut self) -> bool {
+        let (graph, periods) = (self.state.graph, &mut self.state.periods);
+        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
+        let is_kept = self.steps.iter().all(|&(unit, _)| {
+            let (own, period) = (&graph.units[unit], periods[unit]);
+            let clashes = |other: usize| {
+                graph.overlaps[period].contains(&periods[other]) && graph.excludes(unit, other)
+            };
+            graph.period_cost(unit, period) < FORBIDDEN
+                && own.orders.iter().all(|&(other, is_first)| {
+                    graph.keeps_order(period, periods[other as usize], is_first)
+                })
+                && (graph.overlaps[period].is_empty()
+                    || !own.neighbours.iter().any(|pair| clashes(pair.0 as usize)))
+        });
+        self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
+        is_kept
+    }
+
+    /// Seats the moved units and counts their days, unless that adds more than `allowance`.
+    fn change_rooms_and_days(&mut self, allowance: i64, wish: Wish) -> bool {
+        let (graph, rooms) = (self.state.graph, &mut self.state.rooms);
+        let limit = rooms.cost + allowance;
+        self.seatings.clear();
+        for &(unit, to) in &self.steps {
+            for sitting in graph.units[unit].sittings.clone() {
+                let wishes = match wish {
+                    Wish::Room(wisher, room) if wisher == sitting => {
+                        SmallVec::from_elem((room, i32::MAX), 1)
+                    }
+                    Wish::SameRooms => rooms.seatings[sitting]
+                        .shares
+                        .iter()
+                        .map(|share| (share.room, share.count))
+                        .collect(),
+                    _ => SmallVec::new(),
+                };
+                self.seatings.push((sitting, to, wishes));
+                rooms.lift(sitting);
+            }
+        }
+        self.seatings.sort_unstable_by_key(|(sitting, _, wishes)| {
+            (wishes.is_empty(), Reverse(graph.sittings[*sitting].size))
+        });
+        let mut is_accepted = self.seatings.iter().all(|(sitting, to, wishes)| {
+            rooms.seat(*sitting, *to, wishes.iter().copied()) && rooms.cost <= limit
+        });
+        if is_accepted && !graph.cohort_costs.is_empty() {
+            is_accepted = self.count_days(1) + self.state.rooms.cost <= limit;
+            if !is_accepted {
+                self.count_days(-1);
+            }
+        }
+        if is_accepted {
+            self.state.rooms.keep()
+        } else {
+            self.state.rooms.undo()
+        }
+        is_accepted
+    }
+
+    /// Counts the steps into the loads by day (`sign` 1) or out again. Returns the added cost.
+    fn count_days(&mut self, sign: i8) -> i64 {
+        let (days, state) = (&self.state.graph.days, &mut self.state);
+        let change = |&(unit, to): &(usize, usize)| match state.periods[unit] {
+            from if days[from] == days[to] => 0,
+            from => state.count_day(unit, from, -sign) + state.count_day(unit, to, sign),
+        };
+        self.steps.iter().map(change).sum()
+    }
+}

@@ -13,10 +13,11 @@ use serde_json::json;
 
 use super::{Common, Exit, note, stop_on_signal};
 use crate::exams::check::check;
+use crate::exams::fewest::{choose_periods, named_periods};
 use crate::exams::present::Presentation;
 use crate::exams::problem::{MAX_PERIODS, Origin, Problem, Timetable};
 use crate::exams::read::{Draft, Session, read, read_timetable};
-use crate::exams::solve::{Job, Solved, choose_periods, named_periods};
+use crate::exams::solve::{Job, Solved};
 use crate::exams::weights::{Cost, MAX_WEIGHT};
 use crate::limits::Limits;
 use crate::report::{OutputFile, Summary, save_and_print};

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod clique;
+pub mod fewest;
 mod model;
 mod obstacle;
 pub mod present;

@@ -4,10 +4,10 @@ use anyhow::Result;
 use csp::{Limit, Stats, Status};
 
 use super::check::{Verdict, check};
-use super::clique::{Shared, large_clique};
+use super::clique::Shared;
 use super::model::{ExamModel, Scope};
 use super::obstacle::{Obstacle, among_rules, conflict, quick_obstacle};
-use super::problem::{MAX_PERIODS, Placement, Problem, RuleKind, Timetable};
+use super::problem::{Placement, Problem, Timetable};
 use super::search::{Clashes, Graph, Starter, State, anneal};
 use crate::limits::Limits;
 use crate::report::Summary;
@@ -40,7 +40,7 @@ pub struct Job<'a> {
     pub report: &'a (dyn Fn(&Timetable) + Sync),
 }
 
-enum Start<'a> {
+pub(super) enum Start<'a> {
     Found(Box<State<'a>>),
     Impossible(Obstacle),
     NotFound,
@@ -51,7 +51,7 @@ fn drafted(timetable: Timetable) -> Vec<Option<Placement>> {
 }
 
 /// The placements of the first round of a search for a start.
-fn first_effort(problem: &Problem) -> u64 {
+pub(super) fn first_effort(problem: &Problem) -> u64 {
     2000 + 30 * problem.exams.len() as u64
 }
 
@@ -116,7 +116,12 @@ impl Job<'_> {
     }
 
     /// Ejection and the engine take turns. Only the engine can prove that there is no timetable.
-    fn find_start<'g>(&self, graph: &'g Graph, shared: &Shared, rounds: u32) -> Result<Start<'g>> {
+    pub(super) fn find_start<'g>(
+        &self,
+        graph: &'g Graph,
+        shared: &Shared,
+        rounds: u32,
+    ) -> Result<Start<'g>> {
         let (problem, limits) = (self.problem, self.limits);
         if let Some(obstacle) = quick_obstacle(problem, shared, limits)? {
             return Ok(Start::Impossible(obstacle));
@@ -235,53 +240,4 @@ impl Job<'_> {
         };
         Ok(anneal(state, self.default_moves() / 100, limits, &|_| {}).0)
     }
-}
-
-/// The fewest periods for which a timetable was found.
-pub struct Fewest {
-    pub timetable: Option<Timetable>,
-    /// No timetable has fewer periods than this.
-    pub bound: usize,
-}
-
-/// The number of periods that rules name.
-pub fn named_periods(problem: &Problem) -> usize {
-    let named = problem.rules.iter().filter_map(|rule| match rule.kind {
-        RuleKind::InPeriod(period) | RuleKind::NotInPeriod(period) | RuleKind::ByPeriod(period) => {
-            Some(period + 1)
-        }
-        _ => None,
-    });
-    named.max().unwrap_or(0)
-}
-
-/// Gives the problem as few numbered periods as it can, in at most half the time that is left.
-pub fn choose_periods(problem: &mut Problem, limits: &Limits) -> Result<Fewest> {
-    const ROUNDS: u32 = 3;
-    let (shared, now) = (problem.shared_students(), std::time::Instant::now());
-    let limits = Limits {
-        deadline: limits.deadline.map(|end| now + end.saturating_duration_since(now) / 2),
-        ..limits.clone()
-    };
-    let mut fewest =
-        Fewest { timetable: None, bound: large_clique(&shared).len().clamp(1, MAX_PERIODS) };
-    // Every count below `low` has failed, and `high` has not.
-    let (mut low, mut high) = (fewest.bound.max(named_periods(problem)), None);
-    let (most, mut step) = ((problem.exams.len() + low).min(MAX_PERIODS), 1);
-    while high.map_or(low <= most && limits.reached(0).is_none(), |high| low < high) {
-        let count = high.map_or((low + step - 1).min(most), |high: usize| low.midpoint(high));
-        problem.set_numbered_periods(count);
-        let graph = Graph::new(problem, &shared, Clashes::Forbidden, &[])?;
-        let job = Job { problem, earlier: &[], limits: &limits, report: &|_| {} };
-        match job.find_start(&graph, &shared, if high.is_some() { ROUNDS } else { 1 })? {
-            Start::Found(state) => {
-                (high, fewest.timetable) = (Some(count), Some(state.timetable()))
-            }
-            Start::Impossible(_) => (low, fewest.bound) = (count + 1, count + 1),
-            Start::NotFound => low = count + 1,
-        }
-        step *= 2;
-    }
-    problem.set_numbered_periods(high.unwrap_or(most));
-    Ok(fewest)
 }

@@ -281,3 +281,21 @@ fn a_heading_can_make_extra_time_a_percentage() {
     sandbox.write("school/students.csv", "student,extra time (%)\nS03,55\n");
     assert!(sandbox.json("exams school")["reason"].as_str().unwrap().contains("needs 186 minutes"));
 }
+
+#[test]
+fn finds_the_fewest_periods_beyond_the_clique() {
+    let sandbox = Sandbox::new();
+    // Five exams in a ring: no three share students pairwise, yet two periods are too few.
+    sandbox.write("ring.stu", "1 2\n2 3\n3 4\n4 5\n5 1\n");
+    let result = sandbox.json("exams ring.stu");
+    assert_eq!([&result["periods"], &result["periods_bound"]], [3, 3]);
+}
+
+#[test]
+fn a_search_for_fewer_periods_that_fails_keeps_the_best_so_far() {
+    let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let student = |_| format!("{} {}\n", rng.u32(..150), rng.u32(..150));
+    sandbox.write("dense.stu", (0..6000).map(student).collect::<String>());
+    let result = sandbox.json("exams dense.stu --threads 1 --work-limit 1000");
+    assert!(result["status"] == "feasible" && result["periods"].as_u64() < Some(22), "{result}");
+}

@@ -74,12 +74,16 @@ impl Sandbox {
     }
 }
 
-/// A snapshot without the timings.
+/// A snapshot without the timings, or the progress lines that come by the clock.
 macro_rules! snapshot {
     ($text:expr) => {
         insta::with_settings!({
             omit_expression => true,
-            filters => vec![(r#"(seconds"?: ?)[0-9.e-]+"#, "${1}[time]"), (r" *\d+\.\d+ s\b", " [time]")],
+            filters => vec![
+                (r"2> +\d+\.\d+ s  cost \d+\n", ""),
+                (r#"(seconds"?: ?)[0-9.e-]+"#, "${1}[time]"),
+                (r" *\d+\.\d+ s\b", " [time]"),
+            ],
         }, { insta::assert_snapshot!($text) })
     };
 }

@@ -1,72 +1,107 @@
 //! `csp schedule`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use csp::Status;
+use serde_json::{Map, Value, json};
 
 use super::{Common, Exit, note, stop_on_signal};
+use crate::limits::Limits;
 use crate::report::{OutputFile, save_and_print};
-use crate::schedule::problem::Problem;
-use crate::schedule::solve::{Solved, impossibility, solve};
-use crate::schedule::{check, csv, present, read};
+use crate::schedule::check;
+use crate::schedule::goal::Goal;
+use crate::schedule::obstacle::{Obstacle, excessive_demand};
+use crate::schedule::present::{Presentation, gap};
+use crate::schedule::problem::{Problem, Schedule as Plan};
+use crate::schedule::read::{Input, Settings, read, read_schedule, start_from};
+use crate::schedule::solve::{Score, solve};
 
-/// Find the shortest schedule for a job shop, a flexible job shop or a project
+/// Schedule tasks on machines and people, around working hours and due dates
 #[derive(Args)]
-#[command(after_help = "The search stops at a proof, or after 30 seconds unless a limit is given.
+#[command(
+    after_help = "-o writes .html, .svg, .xlsx, .csv, .json and .txt. The search stops at a proof,
+or after 30 seconds unless a limit is given.
 
 Examples:
-  csp schedule problems/shop.txt
-  csp schedule problems/project.sm --time-limit 5 -o plan.csv
-  csp schedule problems/project.sm --check plan.csv")]
+  csp schedule problems/workshop --minimise tardiness,setup -o plan.html -o plan.csv
+  csp schedule problems/workshop --check plan.csv
+  csp schedule problems/workshop --from plan.csv --now 2027-03-02T10:00 -o new.csv
+  csp schedule problems/shop.txt --time-limit 5"
+)]
 pub struct Schedule {
-    /// An OR-Library job shop (.txt), a flexible job shop (.fjs) or a PSPLIB project (.sm)
+    /// A table of tasks, a folder or workbook of tables, or a benchmark (.txt, .fjs or .sm)
     input: PathBuf,
-    /// What to minimise
-    #[arg(long, alias = "minimize", value_name = "GOAL", default_value = "makespan")]
-    minimise: Goal,
+    /// What to minimise, the most important first [default: makespan]
+    #[arg(
+        long,
+        alias = "minimize",
+        value_name = "GOALS",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    minimise: Vec<Goal>,
+    /// When the plan starts [default: its first release or pin]
+    #[arg(long, value_name = "DATE")]
+    start: Option<String>,
+    /// Working hours for resources with none of their own, as in "Mon-Fri 08:00-16:00"
+    #[arg(long)]
+    hours: Option<String>,
+    /// Start from this schedule, and change as little as possible
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// With --from: what started before this time stays, and nothing else starts before it
+    #[arg(long, value_name = "TIME", requires = "from")]
+    now: Option<String>,
+    /// Judge this schedule, instead of searching. With -o, also publish it if it is valid
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    check: Option<PathBuf>,
     /// What to print
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Judge the schedule in this CSV file, instead of searching
-    #[arg(long, value_name = "FILE", conflicts_with = "output")]
-    check: Option<PathBuf>,
     #[command(flatten)]
     common: Common,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Goal {
-    /// The time at which the last task ends
-    Makespan,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     /// A summary with a Gantt chart
     Text,
-    /// The columns task, start, end and resource
+    /// The columns task, start, end and resource, and more for tables
     Csv,
     /// One object, with the status, bound and statistics
     Json,
+    #[value(skip)]
+    Workbook,
+    #[value(skip)]
+    Picture,
+    #[value(skip)]
+    Page,
 }
 
+const EXTENSIONS: [(&str, Format); 6] = [
+    ("csv", Format::Csv),
+    ("json", Format::Json),
+    ("txt", Format::Text),
+    ("xlsx", Format::Workbook),
+    ("svg", Format::Picture),
+    ("html", Format::Page),
+];
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
 const MAX_FAULTS_SHOWN: usize = 50;
 
-impl Format {
-    fn write(self, problem: &Problem, solved: &Solved, out: impl Write) -> Result<()> {
-        match (self, &solved.schedule) {
-            (Format::Text, _) => present::write_text(problem, solved, out)?,
-            (Format::Json, _) => present::write_json(problem, solved, out)?,
-            (Format::Csv, Some(schedule)) => csv::write(problem, schedule, out)?,
-            (Format::Csv, None) => {}
-        }
-        Ok(())
-    }
+/// How a search or a check ended.
+struct Answer {
+    exit: Exit,
+    /// Only a valid one.
+    schedule: Option<Plan>,
+    scores: Vec<Score>,
+    /// What text begins with.
+    verdict: Option<String>,
+    fields: Map<String, Value>,
 }
 
 impl Schedule {
@@ -76,59 +111,97 @@ impl Schedule {
         if self.common.time_limit.is_none() && limits.work.is_none() {
             limits.deadline = Some(limits.started + DEFAULT_TIME_LIMIT);
         }
-        let formats = [("csv", Format::Csv), ("json", Format::Json), ("txt", Format::Text)];
+        let settings = Settings { start: self.start.clone(), hours: self.hours.clone() };
+        let Input { mut problem, goals, files, mut remarks } = read(&self.input, &settings)?;
+        let inputs =
+            Vec::from_iter(files.iter().chain(&self.from).chain(&self.check).map(PathBuf::as_path));
         let files =
-            self.common.output.iter().map(|path| OutputFile::open(path, &formats, &[&self.input]));
+            self.common.output.iter().map(|path| OutputFile::open(path, &EXTENSIONS, &inputs));
         let files = files.collect::<Result<Vec<_>>>()?;
-        let problem = read::read(&self.input)?;
-        if let Some(path) = &self.check {
-            return self.judge(&problem, path);
+        if let Some(path) = &self.from {
+            remarks.extend(start_from(&mut problem, path, self.now.as_deref())?);
         }
-        stop_on_signal(&limits);
-        let solved = solve(&problem, &limits, |makespan, bound| {
-            let (seconds, gap) =
-                (limits.started.elapsed().as_secs_f64(), present::gap(makespan, bound));
-            note(format_args!("{seconds:7.2} s  makespan {makespan}  bound {bound}  gap {gap}"));
-        })?;
-        if let Some(cause) = impossibility(&problem) {
-            note(format_args!("There is no schedule: {cause}."));
-        }
-        let wanted =
-            files.into_iter().filter(|file| solved.schedule.is_some() || file.1 == Format::Json);
-        let exit = self.common.conclude("learning and local search", &solved.summary);
-        let write = |format: Format, out: &mut dyn Write| format.write(&problem, &solved, out);
-        save_and_print(wanted, self.format, exit == Exit::Solved, write).map(|()| exit)
+        remarks.iter().take(MAX_FAULTS_SHOWN).for_each(note);
+        let goals = [&self.minimise[..], &goals].into_iter().find(|goals| !goals.is_empty());
+        let goals = goals.unwrap_or(&[Goal::Makespan]);
+        let answer = match &self.check {
+            Some(path) => judge(&problem, goals[0], path)?,
+            None => self.search(&problem, goals, &limits)?,
+        };
+        let shown =
+            answer.schedule.as_ref().map(|plan| Presentation::new(&problem, plan, &answer.scores));
+        let write = |format: Format, out: &mut dyn Write| -> Result<()> {
+            if let (Format::Text, Some(verdict)) = (format, &answer.verdict) {
+                writeln!(out, "{verdict}")?;
+            }
+            match (format, &shown) {
+                (Format::Text, Some(shown)) => shown.write_text(out)?,
+                (Format::Csv, Some(shown)) => shown.write_csv(out)?,
+                (Format::Json, Some(shown)) => shown.write_json(answer.fields.clone(), out)?,
+                (Format::Workbook, Some(shown)) => shown.write_workbook(out)?,
+                (Format::Picture, Some(shown)) => shown.write_picture(out)?,
+                (Format::Page, Some(shown)) => shown.write_page(out)?,
+                (Format::Json, None) => writeln!(out, "{}", json!(answer.fields))?,
+                (_, None) => {}
+            }
+            Ok(())
+        };
+        answer.verdict.iter().filter(|_| self.format == Format::Csv).for_each(note);
+        let wanted = files.into_iter().filter(|file| shown.is_some() || file.1 == Format::Json);
+        save_and_print(wanted, self.format, answer.exit == Exit::Solved, write)
+            .map(|()| answer.exit)
     }
 
-    fn judge(&self, problem: &Problem, path: &Path) -> Result<Exit> {
-        let (faults, makespan) = match csv::read(problem, path)? {
-            Ok(schedule) => (check::faults(problem, &schedule), Some(problem.makespan(&schedule))),
-            Err(faults) => (faults, None),
-        };
-        let mut out = io::stdout().lock();
-        let printed = match (self.format, makespan.filter(|_| faults.is_empty())) {
-            (Format::Json, Some(makespan)) => {
-                writeln!(
-                    out,
-                    "{}",
-                    json!({ "status": "feasible", "objective": makespan, "faults": faults })
-                )
-            }
-            (Format::Json, None) => {
-                writeln!(out, "{}", json!({ "status": "infeasible", "faults": faults }))
-            }
-            (_, Some(makespan)) => {
-                writeln!(out, "The schedule is valid, with makespan {makespan}.")
-            }
-            (_, None) => {
-                let mut lines: Vec<String> =
-                    faults.iter().take(MAX_FAULTS_SHOWN).cloned().collect();
-                let hidden = faults.len() - lines.len();
-                lines.extend((hidden > 0).then(|| format!("… and {hidden} more")));
-                writeln!(out, "The schedule is not valid:\n  {}", lines.join("\n  "))
-            }
-        };
-        // A closed pipe must not turn a failed check into a pass.
-        Ok(if faults.is_empty() { printed.map(|()| Exit::Solved)? } else { Exit::NoSolution })
+    fn search(&self, problem: &Problem, goals: &[Goal], limits: &Limits) -> Result<Answer> {
+        stop_on_signal(limits);
+        let solved = solve(problem, goals, limits, |score| {
+            let (seconds, Score { goal, value, bound }) =
+                (limits.started.elapsed().as_secs_f64(), score);
+            note(format_args!(
+                "{seconds:7.2} s  {} {value}  bound {bound}  gap {}",
+                goal.name(),
+                gap(score)
+            ));
+        })?;
+        let (mut fields, mut verdict) = (solved.summary.json(), None);
+        if solved.summary.status == Status::Infeasible {
+            let words = match excessive_demand(problem) {
+                Some(cause) => format!("There is no schedule: {cause}."),
+                None => Obstacle::of(problem, limits)?.words(problem),
+            };
+            fields.insert("conflict".to_owned(), words.lines().map(str::trim).collect());
+            verdict = Some(words);
+        }
+        let exit = self.common.conclude("learning and local search", &solved.summary);
+        Ok(Answer { exit, schedule: solved.schedule, scores: solved.scores, verdict, fields })
     }
+}
+
+fn judge(problem: &Problem, goal: Goal, path: &Path) -> Result<Answer> {
+    let (faults, schedule) = match read_schedule(problem, path)? {
+        Ok(schedule) => (check::faults(problem, &schedule), Some(schedule)),
+        Err(faults) => (faults, None),
+    };
+    let schedule = schedule.filter(|_| faults.is_empty());
+    let (exit, verdict, fields) = match schedule.as_ref().map(|plan| goal.measure(problem, plan)) {
+        Some(value) => {
+            let shown =
+                if goal.is_time() { problem.clock.length(value) } else { value.to_string() };
+            let verdict = format!("The schedule is valid, with {} {shown}.", goal.name());
+            (
+                Exit::Solved,
+                verdict,
+                json!({ "status": "feasible", "objective": value, "faults": faults }),
+            )
+        }
+        None => {
+            let mut lines: Vec<String> = faults.iter().take(MAX_FAULTS_SHOWN).cloned().collect();
+            let hidden = faults.len() - lines.len();
+            lines.extend((hidden > 0).then(|| format!("… and {hidden} more")));
+            let verdict = format!("The schedule is not valid:\n  {}", lines.join("\n  "));
+            (Exit::NoSolution, verdict, json!({ "status": "infeasible", "faults": faults }))
+        }
+    };
+    let fields = fields.as_object().cloned().unwrap_or_default();
+    Ok(Answer { exit, schedule, scores: vec![], verdict: Some(verdict), fields })
 }

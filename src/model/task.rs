@@ -1,6 +1,6 @@
 //! Tasks, and the resources that they share.
 
-use super::{Condition, Expr};
+use super::{Condition, Expr, all_of};
 use crate::constraints::cumulative::Cumulative;
 
 /// Something that runs without a break, from its start up to (not including) its end.
@@ -9,19 +9,27 @@ use crate::constraints::cumulative::Cumulative;
 pub struct Task {
     start: Expr,
     duration: Expr,
+    /// Only if it may lie beyond the start plus the duration.
+    end: Option<Expr>,
     presence: Option<Condition>,
 }
 
 impl Task {
     /// A task that always takes place.
     pub fn new(start: impl Into<Expr>, duration: impl Into<Expr>) -> Self {
-        Task { start: start.into(), duration: duration.into(), presence: None }
+        Task { start: start.into(), duration: duration.into(), end: None, presence: None }
     }
 
     /// The same task, made optional: it takes place only if `condition` holds.
     pub fn only_if(self, condition: impl Into<Condition>) -> Self {
         let presence = Some(self.present_and(condition.into()));
         Task { presence, ..self }
+    }
+
+    /// The same task, holding its resources until `end`, as one does that pauses overnight. Its
+    /// duration is then the least that it takes, which [`cumulative`] requires too.
+    pub fn until(self, end: impl Into<Expr>) -> Self {
+        Task { end: Some(end.into()), ..self }
     }
 
     /// When it starts.
@@ -31,7 +39,7 @@ impl Task {
 
     /// When it ends.
     pub fn end(&self) -> Expr {
-        &self.start + &self.duration
+        self.end.clone().unwrap_or_else(|| &self.start + &self.duration)
     }
 
     /// If both take place, this task ends no later than `next` starts.
@@ -71,11 +79,15 @@ pub fn cumulative(
     demands: impl IntoIterator<Item = (impl Into<Task>, impl Into<Expr>)>,
     capacity: impl Into<Expr>,
 ) -> Condition {
-    let mut args = vec![capacity.into()];
+    let (mut args, mut lengths) = (vec![capacity.into()], vec![]);
     for (task, demand) in demands {
         let task = task.into();
         let (end, active) = (task.end(), task.active());
+        if task.end.is_some() {
+            lengths.push(active.le(0) | end.ge(&task.start + &task.duration));
+        }
         args.extend([task.start, task.duration, end, active, demand.into()]);
     }
-    Condition::relation(Cumulative, args)
+    let fits = Condition::relation(Cumulative, args);
+    if lengths.is_empty() { fits } else { all_of(lengths) & fits }
 }

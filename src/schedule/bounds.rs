@@ -1,11 +1,12 @@
-//! Cheap lower bounds on the makespan, so that the reported gap means something from the start.
+//! Cheap lower bounds, so that the reported gap means something from the start.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::goal::Goal;
 use super::problem::{Mode, Problem};
 
-/// The least time that precedences put before and after each task.
+/// The least time before and after each task, if it takes place.
 pub struct Margins {
     pub heads: Vec<i64>,
     pub tails: Vec<i64>,
@@ -14,19 +15,30 @@ pub struct Margins {
 impl Margins {
     pub fn of(problem: &Problem) -> Self {
         let order = problem.topological_order().expect("readers refuse cycles");
-        let (successors, tasks) = (problem.successors(), &problem.tasks);
+        let (incoming, tasks) = (problem.incoming_links(), &problem.tasks);
         let (mut heads, mut tails) = (vec![0; tasks.len()], vec![0; tasks.len()]);
         for &task in &order {
-            let end = heads[task] + tasks[task].least_duration();
-            successors[task].iter().for_each(|&next| heads[next] = heads[next].max(end));
+            let binding = incoming[task].iter().filter(|link| !tasks[link.before].is_optional());
+            let ready = binding.map(|link| {
+                let head = heads[link.before];
+                link.least
+                    + if link.is_from_start { head } else { least_end(problem, link.before, head) }
+            });
+            heads[task] = ready.chain(tasks[task].pin).fold(tasks[task].release, i64::max);
         }
-        for &task in order.iter().rev() {
-            let after =
-                successors[task].iter().map(|&next| tasks[next].least_duration() + tails[next]);
-            tails[task] = after.max().unwrap_or(0);
+        for &task in order.iter().rev().filter(|&&task| !tasks[task].is_optional()) {
+            for link in incoming[task].iter().filter(|link| !link.is_from_start) {
+                let tail = link.least + tasks[task].least_duration() + tails[task];
+                tails[link.before] = tails[link.before].max(tail);
+            }
         }
         Margins { heads, tails }
     }
+}
+
+fn least_end(problem: &Problem, task: usize, head: i64) -> i64 {
+    let task = &problem.tasks[task];
+    task.modes.iter().map(|mode| problem.run(task, mode, head).1).min().unwrap_or(head)
 }
 
 /// Work that some resource must do for one task.
@@ -37,14 +49,31 @@ struct Job {
     tail: i64,
 }
 
-pub fn lower_bound(problem: &Problem, margins: &Margins) -> i64 {
+pub fn lower_bound(problem: &Problem, margins: &Margins, goal: Goal) -> i64 {
+    let required = problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional());
+    let ends = required.map(|(i, task)| (i, task, least_end(problem, i, margins.heads[i])));
+    let lateness = ends.clone().filter_map(|(_, task, end)| Some((task.weight, end - task.due?)));
+    let late = lateness.filter(|&(_, lateness)| lateness > 0);
+    match goal {
+        Goal::Makespan => least_makespan(problem, margins),
+        Goal::Tardiness => late.map(|(weight, lateness)| weight * lateness).sum(),
+        Goal::Late => late.count() as i64,
+        Goal::Flow => {
+            let starts = problem.flow_starts();
+            ends.filter_map(|(task, _, end)| Some(end - starts[task]?)).sum()
+        }
+        Goal::Setup | Goal::Dropped | Goal::Moves | Goal::Shift => 0,
+    }
+}
+
+fn least_makespan(problem: &Problem, margins: &Margins) -> i64 {
     let resources = &problem.resources;
     // One list for each resource, and a last one for all machines as a pool.
     let mut jobs = vec![vec![]; resources.len() + 1];
     let mut longest_chain = 0;
-    for (index, task) in problem.tasks.iter().enumerate() {
+    for (index, task) in problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional()) {
         let (head, tail) = (margins.heads[index], margins.tails[index]);
-        longest_chain = longest_chain.max(head + task.least_duration() + tail);
+        longest_chain = longest_chain.max(least_end(problem, index, head) + tail);
         let mut add = |list: usize, amount: &dyn Fn(&Mode) -> i64| {
             let energies = task.modes.iter().map(|mode| i128::from(mode.duration * amount(mode)));
             let energy = energies.min().filter(|&energy| energy > 0);
@@ -57,8 +86,15 @@ pub fn lower_bound(problem: &Problem, margins: &Margins) -> i64 {
     }
     let machines = resources.iter().filter(|resource| resource.is_machine).count() as i64;
     let capacities = resources.iter().map(|resource| resource.capacity).chain([machines]);
+    let calendars = resources.iter().map(|resource| resource.calendar).chain([0]);
     let loads =
-        jobs.into_iter().zip(capacities).map(|(jobs, capacity)| preemptive_bound(jobs, capacity));
+        jobs.into_iter().zip(capacities.zip(calendars)).map(|(jobs, (capacity, calendar))| {
+            let head = jobs.iter().map(|job| job.head).min().unwrap_or(0);
+            let work =
+                jobs.iter().map(|job| job.energy).sum::<i128>() / i128::from(capacity.max(1));
+            let with_breaks = problem.calendars[calendar].run(head, work as i64, true).1;
+            preemptive_bound(jobs, capacity).max(with_breaks)
+        });
     loads.fold(longest_chain, i64::max)
 }
 

@@ -12,7 +12,8 @@ const MAX_CLIQUES: usize = 20;
 /// Cliques with at least `least_work` of duration, heaviest first.
 pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
     let n = problem.tasks.len();
-    let is_project = problem.resources.iter().all(|resource| !resource.is_machine)
+    let is_project = problem.is_classic()
+        && problem.resources.iter().any(|resource| !resource.is_machine)
         && problem.tasks.iter().all(|task| task.modes.len() == 1);
     if !is_project || n > MAX_TASKS {
         return vec![];

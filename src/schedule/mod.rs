@@ -1,12 +1,17 @@
 //! Resource scheduling: read, model, improve, check and present.
 
 mod bounds;
+mod calendar;
 pub mod check;
 mod cliques;
-pub mod csv;
+pub mod clock;
+pub mod goal;
 mod local;
 mod model;
+pub mod obstacle;
 pub mod present;
 pub mod problem;
 pub mod read;
 pub mod solve;
+#[cfg(test)]
+mod tests;

@@ -1,37 +1,95 @@
 //! One description of a scheduling problem, whatever file it came from.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-/// Tasks to place in time, so that the last one ends as early as it can.
-#[derive(Clone, Debug, Default)]
+use super::calendar::{Calendar, Hours, Stretch};
+use super::clock::Clock;
+
+/// Tasks to place in time, on resources.
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub tasks: Vec<Task>,
     pub resources: Vec<Resource>,
-    /// The first task ends no later than the second starts.
-    pub precedences: Vec<(usize, usize)>,
+    /// They form no cycle.
+    pub links: Vec<Link>,
+    pub jobs: Vec<String>,
+    pub families: usize,
+    pub clock: Clock,
+    /// The working hours of tasks that need no resource.
+    pub hours: Option<Arc<Hours>>,
+    pub downtimes: Vec<Downtime>,
+    /// Derived from the hours and downtime. The first is always open.
+    pub calendars: Vec<Arc<Calendar>>,
+    /// A deadline for every task: where the calendars end.
+    pub last_end: Option<i64>,
+    pub is_benchmark: bool,
 }
 
-/// A task runs without a break, in exactly one of its modes.
+/// A task runs in exactly one of its modes, and holds its resources from its start to its end.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub name: String,
     pub modes: SmallVec<[Mode; 1]>,
+    /// In the table of tasks.
+    pub line: usize,
+    pub job: usize,
+    pub family: usize,
+    /// Whether it waits through a break. If not, it must fit between two.
+    pub pauses: bool,
+    pub release: i64,
+    pub due: Option<i64>,
+    pub deadline: Option<i64>,
+    pub weight: i64,
+    /// A start that is fixed.
+    pub pin: Option<i64>,
+    /// If the task is optional: the cost of leaving it out.
+    pub priority: Option<i64>,
+    /// Its place in an earlier plan, in a mode that it may no longer have.
+    pub earlier: Option<Placement>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mode {
-    /// A task that takes no time holds no resource.
-    pub duration: i64,
     /// Resources, each with a positive amount.
     pub demands: SmallVec<[(usize, i64); 1]>,
+    /// In working time. A task that takes no time holds no resource.
+    pub duration: i64,
+    pub calendar: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Resource {
     pub name: String,
     pub capacity: i64,
-    /// A machine is chosen for a task, and so is named in a schedule. A pool is only drawn on.
+    /// A machine is chosen for a task. A pool is only drawn on.
     pub is_machine: bool,
+    pub hours: Option<Arc<Hours>>,
+    pub calendar: usize,
+    /// Only with capacity 1: the working time between two tasks in a row, by their families.
+    pub setups: Option<Arc<[i64]>>,
+}
+
+/// The wait from the end of one task, or its start, to the start of another. It binds if both
+/// take place, and an optional task is left out with any that it follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Link {
+    pub before: usize,
+    pub after: usize,
+    pub is_from_start: bool,
+    pub least: i64,
+    /// Never negative.
+    pub most: Option<i64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Downtime {
+    /// `None` stops all work.
+    pub resource: Option<usize>,
+    pub during: Stretch,
+    /// The reason, if one is given, and the row that says so.
+    pub source: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,29 +101,182 @@ pub struct Placement {
 /// One placement for each task.
 pub type Schedule = Vec<Placement>;
 
+impl Placement {
+    pub const DROPPED: Placement = Placement { start: 0, mode: usize::MAX };
+
+    pub fn is_dropped(&self) -> bool {
+        self.mode == usize::MAX
+    }
+}
+
+impl Link {
+    pub fn new(before: usize, after: usize) -> Self {
+        Link { before, after, ..Link::default() }
+    }
+}
+
 impl Mode {
+    pub fn new(duration: i64, demands: SmallVec<[(usize, i64); 1]>) -> Self {
+        Mode { duration, demands, calendar: 0 }
+    }
+
     pub fn demand(&self, resource: usize) -> i64 {
         self.demands.iter().find(|demand| demand.0 == resource).map_or(0, |demand| demand.1)
+    }
+
+    /// The demands that bind.
+    pub fn held(&self) -> &[(usize, i64)] {
+        if self.duration > 0 { &self.demands } else { &[] }
     }
 }
 
 impl Task {
+    pub fn new(name: String, modes: SmallVec<[Mode; 1]>) -> Self {
+        let (line, job, family, release, weight) = (0, 0, 0, 0, 1);
+        let (due, deadline, pin, priority, earlier) = Default::default();
+        let pauses = true;
+        Task {
+            name,
+            modes,
+            line,
+            job,
+            family,
+            pauses,
+            release,
+            due,
+            deadline,
+            weight,
+            pin,
+            priority,
+            earlier,
+        }
+    }
+
     pub fn least_duration(&self) -> i64 {
         self.modes.iter().map(|mode| mode.duration).min().unwrap_or(0)
+    }
+
+    pub fn is_optional(&self) -> bool {
+        self.priority.is_some()
+    }
+}
+
+impl Default for Problem {
+    fn default() -> Self {
+        let (tasks, resources, links, jobs, clock, hours, downtimes) = Default::default();
+        let (families, calendars) = (1, vec![Calendar::always().into()]);
+        let (last_end, is_benchmark) = (None, false);
+        Problem {
+            tasks,
+            resources,
+            links,
+            jobs,
+            families,
+            clock,
+            hours,
+            downtimes,
+            calendars,
+            last_end,
+            is_benchmark,
+        }
     }
 }
 
 impl Problem {
+    /// Whether it has only what benchmarks have: durations, demands and plain precedences.
+    pub fn is_classic(&self) -> bool {
+        let is_plain = |task: &Task| {
+            task.release == 0 && task.deadline.or(task.pin).or(task.priority).is_none()
+        };
+        self.calendars.len() == 1
+            && self.tasks.iter().all(is_plain)
+            && self.links.iter().all(|link| *link == Link::new(link.before, link.after))
+            && self.resources.iter().all(|resource| resource.setups.is_none())
+    }
+
     pub fn mode(&self, schedule: &[Placement], task: usize) -> &Mode {
         &self.tasks[task].modes[schedule[task].mode]
     }
 
+    /// The first start and end of a task in a mode, from a time on.
+    #[inline]
+    pub fn run(&self, task: &Task, mode: &Mode, from: i64) -> Stretch {
+        self.calendars[mode.calendar].run(from, mode.duration, task.pauses)
+    }
+
+    /// 0 for a task that is dropped.
     pub fn end(&self, schedule: &[Placement], task: usize) -> i64 {
-        schedule[task].start + self.mode(schedule, task).duration
+        let (Placement { start, mode }, modes) = (schedule[task], &self.tasks[task].modes);
+        modes.get(mode).map_or(0, |mode| match mode.calendar {
+            0 => start + mode.duration,
+            calendar => self.calendars[calendar].run(start, mode.duration, true).1,
+        })
     }
 
     pub fn makespan(&self, schedule: &[Placement]) -> i64 {
         (0..self.tasks.len()).map(|task| self.end(schedule, task)).max().unwrap_or(0)
+    }
+
+    pub fn lateness(&self, schedule: &[Placement], task: usize) -> i64 {
+        let due = self.tasks[task].due.filter(|_| !schedule[task].is_dropped());
+        due.map_or(0, |due| (self.end(schedule, task) - due).max(0))
+    }
+
+    #[inline]
+    pub fn setup(&self, resource: usize, before: usize, after: usize) -> i64 {
+        let cell = || self.tasks[before].family * self.families + self.tasks[after].family;
+        self.resources[resource].setups.as_ref().map_or(0, |setups| setups[cell()])
+    }
+
+    /// For each resource, the tasks that hold it in order of start, with their amounts.
+    pub fn users(&self, schedule: &[Placement]) -> Vec<Vec<(usize, i64)>> {
+        let mut users = vec![vec![]; self.resources.len()];
+        for task in (0..schedule.len()).filter(|&task| !schedule[task].is_dropped()) {
+            let demands = self.mode(schedule, task).held();
+            demands.iter().for_each(|&(resource, amount)| users[resource].push((task, amount)));
+        }
+        users.iter_mut().for_each(|own| own.sort_by_key(|user| schedule[user.0].start));
+        users
+    }
+
+    /// For each task that nothing in its job follows: the first release in that job.
+    pub fn flow_starts(&self) -> Vec<Option<i64>> {
+        let mut releases = vec![i64::MAX; self.tasks.len()];
+        self.tasks
+            .iter()
+            .for_each(|task| releases[task.job] = releases[task.job].min(task.release));
+        let mut starts = Vec::from_iter(self.tasks.iter().map(|task| Some(releases[task.job])));
+        for link in &self.links {
+            starts[link.before]
+                .take_if(|_| self.tasks[link.before].job == self.tasks[link.after].job);
+        }
+        starts
+    }
+
+    /// If there is a schedule, a best one ends by this time: once nothing is fixed any more, idle
+    /// time can be cut out.
+    pub fn horizon(&self) -> i64 {
+        let fixed = |task: &Task| [Some(task.release), task.pin, task.earlier.map(|e| e.start)];
+        let changes = self.calendars.iter().map(|calendar| calendar.last_change());
+        let settled = self.tasks.iter().flat_map(fixed).flatten().chain(changes).max().unwrap_or(0);
+        let setups = self.resources.iter().filter_map(|resource| resource.setups.as_deref());
+        let setup = setups.flatten().max().unwrap_or(&0);
+        let longest = |task: &Task| task.modes.iter().map(|mode| mode.duration + setup).max();
+        let work = self.tasks.iter().filter_map(longest);
+        let waits = self.links.iter().map(|link| link.least.max(0));
+        let end = work.chain(waits).fold(settled, i64::saturating_add);
+        self.last_end.map_or(end, |last| end.min(last))
+    }
+
+    /// What a mode needs, as a table of tasks spells it. For a benchmark, only its machine.
+    pub fn team(&self, mode: &Mode) -> String {
+        let named =
+            mode.demands.iter().filter(|d| !self.is_benchmark || self.resources[d.0].is_machine);
+        let item = |&(resource, amount): &(usize, i64)| match amount {
+            1 => self.resources[resource].name.clone(),
+            _ => format!("{}*{amount}", self.resources[resource].name),
+        };
+        Vec::from_iter(named.map(item)).join("; ")
     }
 
     /// The machine that a mode runs on, if any.
@@ -75,14 +286,20 @@ impl Problem {
 
     pub fn successors(&self) -> Vec<SmallVec<[usize; 2]>> {
         let mut successors = vec![SmallVec::new(); self.tasks.len()];
-        self.precedences.iter().for_each(|&(before, after)| successors[before].push(after));
+        self.links.iter().for_each(|link| successors[link.before].push(link.after));
         successors
+    }
+
+    pub fn incoming_links(&self) -> Vec<SmallVec<[Link; 1]>> {
+        let mut incoming = vec![SmallVec::new(); self.tasks.len()];
+        self.links.iter().for_each(|&link| incoming[link.after].push(link));
+        incoming
     }
 
     /// The tasks, each after its predecessors; or else a cycle of precedences.
     pub fn topological_order(&self) -> Result<Vec<usize>, Vec<usize>> {
         let (successors, mut waiting) = (self.successors(), vec![0; self.tasks.len()]);
-        self.precedences.iter().for_each(|&(_, after)| waiting[after] += 1);
+        self.links.iter().for_each(|link| waiting[link.after] += 1);
         let mut order: Vec<usize> = (0..waiting.len()).filter(|&task| waiting[task] == 0).collect();
         let mut next = 0;
         while let Some(&task) = order.get(next) {
@@ -96,9 +313,8 @@ impl Problem {
 
         // Every stuck task has a stuck predecessor, so a long walk back ends on a cycle.
         let mut previous = vec![0; waiting.len()];
-        for &(before, after) in self.precedences.iter().filter(|&&(before, _)| waiting[before] > 0)
-        {
-            previous[after] = before;
+        for link in self.links.iter().filter(|link| waiting[link.before] > 0) {
+            previous[link.after] = link.before;
         }
         let first = (0..waiting.len()).fold(stuck, |task, _| previous[task]);
         let back = |&task: &usize| Some(previous[task]).filter(|&before| before != first);

@@ -16,7 +16,7 @@ use csv::StringRecord;
 use crate::input::nearest_name;
 pub use names::Names;
 pub use sheet::{Book, Sheet};
-pub use values::{DayOrder, duration, number};
+pub use values::{DayOrder, Span, date, day_order, duration, integer, number, span, time};
 
 const MAX_ROWS_ABOVE_HEADER: usize = 50;
 
@@ -107,6 +107,24 @@ impl Table {
         self.header.iter().enumerate().filter(is_unused).map(|(_, heading)| heading).collect()
     }
 
+    /// Says which columns are not read, if any.
+    pub fn remark(&self) -> Option<String> {
+        let unused = Some(self.unused_headings()).filter(|headings| !headings.is_empty())?;
+        Some(format!("{}: these columns are not used: {}", self.name(), unused.join(", ")))
+    }
+
+    /// Refuses a text file in which a separator has split a cell in two.
+    pub fn check_width(&self) -> Result<()> {
+        let spills = |row: &Row| row.cells.iter().skip(self.header.len()).any(|c| !c.is_empty());
+        let Some(row) = self.rows().filter(|_| self.sheet.is_text()).find(spills) else {
+            return Ok(());
+        };
+        let separator = char::from(self.separator);
+        let cause =
+            format!("more cells than headings: put quotes round a cell that holds {separator:?}");
+        Err(self.sheet.error(row.line, self.header.len() + 1, cause))
+    }
+
     /// Leaves out empty rows and rules of dashes, a header that a report repeats, and a last row of totals.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let rows = self.sheet.records(self.separator).skip(self.skipped);
@@ -131,6 +149,7 @@ impl Table {
     }
 }
 
+#[derive(Clone)]
 pub struct Row<'a> {
     table: &'a Table,
     line: usize,

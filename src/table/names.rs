@@ -49,6 +49,11 @@ impl Names {
         self.get(name).ok_or_else(|| row.error(column, self.complaint(name)))
     }
 
+    /// The place of a name from this cell, which is added if it is new.
+    pub fn get_or_add(&mut self, name: &str, row: &Row, column: usize) -> Result<usize> {
+        self.get(name).map_or_else(|| self.add(name, row, column), Ok)
+    }
+
     /// Gives a name from this cell the next place. It must be new.
     pub fn add(&mut self, name: &str, row: &Row, column: usize) -> Result<usize> {
         let place = self.spellings.len();

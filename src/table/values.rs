@@ -43,33 +43,48 @@ pub fn number(text: &str) -> Option<f64> {
 
 /// In minutes: `90`, `1:30`, `1:30:00`, `2h`, `1h30`, `1.5 hours`, `90 min` or `PT1H30M`.
 pub fn duration(text: &str) -> Parsed<u32> {
-    const FAULT: &str = "is not a duration such as 90, 1:30 or 2h";
     if number(text).is_some_and(|bare| 0.0 < bare && bare < 10.0) {
         return Err("could be hours or minutes: add h or min");
     }
+    let span = span(text).filter(|span| span.days + span.weeks == 0.0);
+    let minutes = span.map(|span| span.minutes).filter(|m| (m - m.round()).abs() < 1e-6);
+    minutes.map(|m| m.round() as u32).ok_or("is not a duration such as 90, 1:30 or 2h")
+}
+
+/// A length of time. How long its days and weeks are depends on who works them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    pub minutes: f64,
+    pub days: f64,
+    pub weeks: f64,
+}
+
+/// As `duration` reads it, or with days and weeks: `3d`, `1 day 4h`, `2w`.
+pub fn span(text: &str) -> Option<Span> {
     let text = without_exponent(text).to_lowercase();
-    let (mut rest, mut minutes) = (text.trim_start_matches("pt"), 0.0);
+    let (mut rest, mut span) = (text.trim_start_matches("pt"), Span::default());
     // The minutes in the unit that a number without one has.
-    let mut implied = if rest.contains(':') { 60.0 } else { 1.0 };
+    let mut implied = Some(if rest.contains(':') { 60.0 } else { 1.0 });
     while !rest.is_empty() {
         let (digits, after) = rest.split_at(
             rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').unwrap_or(rest.len()),
         );
         let (unit, after) =
             after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-        let unit = match unit.trim().trim_end_matches('.') {
-            "h" | "hr" | "hrs" | "hour" | "hours" => 60.0,
-            "m" | "min" | "mins" | "minute" | "minutes" => 1.0,
-            "s" => 1.0 / 60.0,
-            ":" => implied,
-            "" if after.is_empty() => implied,
-            _ => return Err(FAULT),
+        let (part, minutes) = match unit.trim().trim_end_matches('.') {
+            "w" | "wk" | "wks" | "week" | "weeks" => (&mut span.weeks, None),
+            "d" | "day" | "days" => (&mut span.days, None),
+            "h" | "hr" | "hrs" | "hour" | "hours" => (&mut span.minutes, Some(60.0)),
+            "m" | "min" | "mins" | "minute" | "minutes" => (&mut span.minutes, Some(1.0)),
+            "s" => (&mut span.minutes, Some(1.0 / 60.0)),
+            ":" => (&mut span.minutes, Some(implied?)),
+            "" if after.is_empty() => (&mut span.minutes, Some(implied?)),
+            _ => return None,
         };
-        (rest, minutes, implied) =
-            (after, minutes + unit * number(digits).ok_or(FAULT)?, unit / 60.0);
+        *part += minutes.unwrap_or(1.0) * number(digits)?;
+        (rest, implied) = (after, minutes.map(|minutes| minutes / 60.0));
     }
-    let is_whole = (minutes - minutes.round()).abs() < 1e-6 && minutes <= MAX_MINUTES;
-    if is_whole { Ok(minutes.round() as u32) } else { Err(FAULT) }
+    (!text.is_empty() && span.minutes.max(span.days).max(span.weeks) <= MAX_MINUTES).then_some(span)
 }
 
 pub fn time(text: &str) -> Parsed<NaiveTime> {

@@ -3,12 +3,14 @@
 use std::io::Write;
 
 use anyhow::Result;
+use chrono::NaiveDateTime;
 use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
 
 #[derive(Clone)]
 pub enum Cell {
     Text(String),
     Number(i64),
+    Moment(NaiveDateTime),
 }
 
 impl Cell {
@@ -54,6 +56,7 @@ impl Grid {
                 Cell::Text(text) if needs_guard(text) => format!("'{text}"),
                 Cell::Text(text) => text.clone(),
                 Cell::Number(number) => number.to_string(),
+                Cell::Moment(moment) => moment.format("%F %R").to_string(),
             }))?;
         }
         Ok(out.write_all(&writer.into_inner()?)?)
@@ -67,6 +70,7 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
     let bold = Format::new().set_bold().set_background_color(Color::RGB(0xDDE5F0));
     // Right-aligned, a number would touch the text in the next column.
     let left = Format::new().set_align(FormatAlign::Left);
+    let dated = left.clone().set_num_format("yyyy-mm-dd hh:mm");
     for grid in grids {
         let sheet = workbook.add_worksheet().set_name(grid.title)?;
         sheet.write_row_with_format(0, 0, &grid.header, &bold)?;
@@ -74,6 +78,9 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
             for (cell, column) in cells.iter().zip(0..) {
                 match cell {
                     Cell::Text(text) => sheet.write_string(row, column, text)?,
+                    Cell::Moment(moment) => {
+                        sheet.write_datetime_with_format(row, column, moment, &dated)?
+                    }
                     Cell::Number(number) => {
                         sheet.write_number_with_format(row, column, *number as f64, &left)?
                     }
@@ -86,6 +93,17 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
             .set_repeat_rows(0, 0)?
             .set_autofit_max_width(MAX_WIDTH_IN_PIXELS)
             .autofit();
+        for (_, column) in grid
+            .rows
+            .iter()
+            .take(1)
+            .flatten()
+            .zip(0..)
+            .filter(|(cell, _)| matches!(cell, Cell::Moment(_)))
+        {
+            // Fitting goes by a date alone, whatever the format.
+            sheet.set_column_width(column, 17)?;
+        }
         sheet
             .set_landscape()
             .set_print_fit_to_pages(1, 0)

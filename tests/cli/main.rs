@@ -80,7 +80,7 @@ macro_rules! snapshot {
         insta::with_settings!({
             omit_expression => true,
             filters => vec![
-                (r"2> +\d+\.\d+ s  cost \d+\n", ""),
+                (r"2> +\d+\.\d+ s  [a-z]+ \d+.*\n", ""),
                 (r#"(seconds"?: ?)[0-9.e-]+"#, "${1}[time]"),
                 (r" *\d+\.\d+ s\b", " [time]"),
             ],

@@ -120,3 +120,145 @@ fn a_signal_still_writes_the_best_schedule() {
         assert_eq!(sandbox.json("schedule hard.txt --check plan.csv")["status"], "feasible");
     }
 }
+
+const SMALLEST: &str = "task,duration,needs,after
+Cut,3,Saw,
+Drill,2,Drill A | Drill B; Fitter,Cut
+Assemble,4,Fitter,Cut; Drill
+";
+
+impl Sandbox {
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{old}");
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+}
+
+#[test]
+fn solves_planners_tables() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.csv", SMALLEST);
+    sandbox.write(
+        "hours.csv",
+        "Task,Duration (hours),Needs,Due (hours)\nA,1.5,Oven,2\nB,45m,Oven,1\n",
+    );
+    sandbox.write("full.csv", "task,duration,needs,deadline,optional,priority\nA,3,M,5,yes,low\nB,3,M,5,yes,high\nC,2,M,5,,\n");
+    snapshot!(sandbox.transcript(&[
+        "schedule small.csv --threads 1",
+        "schedule small.csv --threads 1 --format json",
+        "schedule hours.csv --threads 1 --minimise late,flow --format csv",
+        "schedule full.csv --threads 1",
+        "schedule workshop --threads 1 --minimise tardiness,setup",
+        "schedule building --threads 1 --format csv",
+    ]));
+}
+
+#[test]
+fn every_output_of_a_plan_can_be_checked() {
+    let sandbox = Sandbox::new();
+    for sample in ["workshop", "building"] {
+        let solved = sandbox.json(&format!("schedule {sample} -o plan.csv -o plan.xlsx"));
+        for plan in ["plan.csv", "plan.xlsx"] {
+            let checked = sandbox.json(&format!("schedule {sample} --check {plan}"));
+            assert_eq!(checked["schedule"], solved["schedule"]);
+        }
+    }
+}
+
+#[test]
+fn judges_plans_by_every_rule() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.0.path().join("p")).unwrap();
+    sandbox.write(
+        "p/tasks.csv",
+        "task,duration,needs,after,family,release,deadline,pin,pause,optional
+A,2,M,,red,1,,,,\nB,2,M,A +1..2,blue,,6,,,\nC,3,N,,,,,0,no,\nD,1,N,,,,,,,yes\nE,1,N,D,,,,,,yes\n",
+    );
+    sandbox.write("p/downtime.csv", "resource,from,to\nN,4,6\n");
+    sandbox.write("p/setups.csv", "from,to,time\nred,blue,1\n");
+    sandbox.write("a.csv", "task,start,end,resource\nA,0,2,M\nB,2,4,M\nC,2,7,N\nE,4,7,N\n");
+    sandbox.write("b.csv", "task,start,end,resource\nA,1,3,M\nB,6,8,M\nC,0,3,N\nD,,,\n");
+    snapshot!(sandbox.transcript(&["schedule p --check a.csv", "schedule p --check b.csv"]));
+}
+
+#[test]
+fn replans_around_a_breakdown() {
+    let sandbox = Sandbox::new();
+    sandbox.stdout("schedule workshop --threads 1 -o plan.csv");
+    let same = sandbox.json("schedule workshop --from plan.csv --now 2027-03-02T10:00");
+    assert_eq!(same["schedule"], sandbox.json("schedule workshop --check plan.csv")["schedule"]);
+    sandbox.edit(
+        "workshop/downtime.csv",
+        "Welder 1,",
+        "Booth,2027-03-03 08:00,2027-03-03 12:00,Fan\nWelder 1,",
+    );
+    sandbox.edit("workshop/tasks.csv", "Rack,Cut,", "Rush,Cut,1h,Saw,,,,2027-03-02,,,,\nRack,Cut,");
+    snapshot!(
+        sandbox
+            .transcript(&["schedule workshop --threads 1 --from plan.csv --now 2027-03-02T10:00"])
+    );
+}
+
+#[test]
+fn explains_impossible_plans() {
+    let sandbox = Sandbox::new();
+    sandbox.edit("workshop/downtime.csv", "Drill A,", "Saw,2027-03-01,2027-03-04,Repair\nDrill A,");
+    sandbox.write("pins.csv", "task,duration,needs,pin\nA,3,M,0\nB,3,M,2\nC,1,M,\n");
+    sandbox.write("long.csv", "task,duration,needs,pause\nBake,9h,Oven,no\nCool,1h,,\n");
+    sandbox.edit("building/tasks.csv", "2027-04-21 08:00", "2027-04-25 08:00");
+    snapshot!(sandbox.transcript(&[
+        "schedule workshop --threads 1",
+        "schedule pins.csv --threads 1 --format json",
+        "schedule long.csv --threads 1 --start 2027-03-01 --hours daily;8-16",
+        "schedule building --threads 1",
+    ]));
+}
+
+#[test]
+fn bad_tables_name_their_place() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("cycle", "Saw,", "Saw,Assemble"),
+        ("unknown", "Cut; Drill", "Cut; Dril"),
+        ("demand", "4,Fitter", "4,Fitter*2"),
+        ("twice", "Assemble", "cut"),
+        ("unit", "Cut,3", "Cut,3h"),
+        ("decimal", "Cut,3", "Cut,2.5"),
+        ("empty", "Cut,3", "Cut,"),
+        ("comma", "Drill B; Fitter", "Drill B, Fitter"),
+        ("quoted", "Saw", "\"Saw, Fitter\""),
+        ("wait", "Cut; Drill", "Cut +5..2"),
+        ("kind", "Cut; Drill", "Cut FF+1"),
+    ];
+    cases.iter().for_each(|(name, old, new)| {
+        sandbox.write(&format!("{name}.csv"), SMALLEST.replace(old, new))
+    });
+    sandbox.write("start.csv", "task,duration,due\nA,1h,2027-03-01\n");
+    sandbox.write("order.csv", "task,duration,release\nA,1h,03/04/2027\n");
+    sandbox.edit("workshop/tasks.csv", "welding*2", "weldng*2");
+    sandbox.edit("building/settings.csv", "08:00-16:00", "8-4");
+    let inputs =
+        cases.iter().map(|case| case.0).chain(["start", "order"]).map(|name| format!("{name}.csv"));
+    let commands = Vec::from_iter(
+        inputs
+            .chain(["workshop".into(), "building".into()])
+            .map(|input| format!("schedule {input}")),
+    );
+    snapshot!(sandbox.transcript(&Vec::from_iter(commands.iter().map(String::as_str))));
+}
+
+#[test]
+fn names_stay_text() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("odd.csv", "task,duration,needs,job\n=1+1,2,<script>x</script>,</title><b>\u{1}&\n");
+    sandbox.stdout("schedule odd.csv -o plan.csv -o plan.html -o plan.svg");
+    assert!(sandbox.read("plan.csv").contains("\n'=1+1,"));
+    assert_eq!(sandbox.json("schedule odd.csv --check plan.csv")["status"], "feasible");
+    for markup in [sandbox.read("plan.html"), sandbox.read("plan.svg")] {
+        assert!(
+            markup.contains("&lt;script&gt;x")
+                && !["<script>x", "<b>", "\u{1}"].iter().any(|raw| markup.contains(raw))
+        );
+    }
+}

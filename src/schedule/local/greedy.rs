@@ -11,11 +11,11 @@ use crate::schedule::problem::{Mode, Placement, Problem, Schedule};
 /// How many tasks that do not fit are passed over at one time. It keeps the run near linear.
 const LOOKAHEAD: usize = 16;
 
-/// A good valid schedule. Precedences must be acyclic, and each demand must fit its capacity.
+/// A good valid schedule for a classic problem, in which each demand fits its capacity.
 pub fn greedy(problem: &Problem, margins: &Margins) -> Schedule {
     let (tasks, successors) = (&problem.tasks, problem.successors());
     let mut waiting = vec![0_u32; tasks.len()];
-    problem.precedences.iter().for_each(|&(_, after)| waiting[after] += 1);
+    problem.links.iter().for_each(|link| waiting[link.after] += 1);
     let mut ready: Vec<usize> = (0..tasks.len()).filter(|&task| waiting[task] == 0).collect();
     let mut free: Vec<i64> = problem.resources.iter().map(|resource| resource.capacity).collect();
 

@@ -7,16 +7,17 @@ use crate::schedule::problem::{Placement, Problem, Schedule};
 #[derive(Clone)]
 pub struct Member {
     pub schedule: Schedule,
-    pub makespan: i64,
+    /// The value of the goal at hand.
+    pub cost: i64,
 }
 
 impl Member {
     pub fn new(problem: &Problem, schedule: &[Placement]) -> Self {
-        Self { schedule: schedule.to_vec(), makespan: problem.makespan(schedule) }
+        Self { schedule: schedule.to_vec(), cost: problem.makespan(schedule) }
     }
 
     pub fn keep_better(&mut self, other: &Self) {
-        if other.makespan < self.makespan {
+        if other.cost < self.cost {
             self.clone_from(other);
         }
     }
@@ -48,7 +49,7 @@ impl Population {
         if self.members.len() < self.size {
             return self.members.push(child.clone());
         }
-        let rivals = self.members.iter_mut().filter(|member| member.makespan >= child.makespan);
+        let rivals = self.members.iter_mut().filter(|member| member.cost >= child.cost);
         if let Some(rival) = rivals.min_by_key(|member| member.distance(child)) {
             rival.clone_from(child);
         }

@@ -1,17 +1,24 @@
 use fastrand::Rng;
 
-use super::{greedy, search};
+use super::greedy::greedy;
+use super::search;
 use crate::limits::Limits;
 use crate::schedule::bounds::{Margins, lower_bound};
 use crate::schedule::check::faults;
-use crate::schedule::problem::{Mode, Placement, Problem, Resource, Task};
+use crate::schedule::goal::{Goal, Stage};
+use crate::schedule::problem::{Link, Mode, Placement, Problem, Resource, Task};
 use crate::schedule::solve::solve;
 
 /// Some durations are zero. A large `scale` takes a project past what byte slots can hold.
 fn random_problem(rng: &mut Rng, tasks: usize, scale: i64) -> Problem {
     let (is_shop, resources) = (rng.bool(), rng.usize(1..=6));
     let capacity = if is_shop { 1 } else { 4 };
-    let resource = |r| Resource { name: format!("R{r}"), capacity, is_machine: is_shop };
+    let resource = |r| Resource {
+        name: format!("R{r}"),
+        capacity,
+        is_machine: is_shop,
+        ..Resource::default()
+    };
     let mut problem =
         Problem { resources: (0..resources).map(resource).collect(), ..Problem::default() };
     for task in 0..tasks {
@@ -21,18 +28,15 @@ fn random_problem(rng: &mut Rng, tasks: usize, scale: i64) -> Problem {
                 .filter(|demand| demand.1 > 0)
                 .collect();
             let machine = [(rng.usize(..resources), 1)][..].into();
-            Mode {
-                duration: scale * rng.i64(0..=4),
-                demands: if is_shop { machine } else { pools },
-            }
+            Mode::new(scale * rng.i64(0..=4), if is_shop { machine } else { pools })
         };
         let modes = (0..if is_shop { rng.usize(1..=2) } else { 1 }).map(|_| mode(rng)).collect();
-        problem.tasks.push(Task { name: task.to_string(), modes });
+        problem.tasks.push(Task::new(task.to_string(), modes));
         let earlier = if is_shop { task.saturating_sub(1)..task } else { 0..task };
-        problem.precedences.extend(
+        problem.links.extend(
             earlier
                 .filter(|_| rng.usize(..if is_shop { 2 } else { task + 1 }) == 0)
-                .map(|before| (before, task)),
+                .map(|before| Link::new(before, task)),
         );
     }
     problem
@@ -45,11 +49,12 @@ fn brute_force(problem: &Problem, placed: &mut Vec<(usize, Placement)>) -> i64 {
     let part = Problem {
         tasks: known.iter().map(|&task| problem.tasks[task].clone()).collect(),
         resources: problem.resources.clone(),
-        precedences: problem
-            .precedences
+        links: problem
+            .links
             .iter()
-            .filter_map(|&(a, b)| place_of(a).zip(place_of(b)))
+            .filter_map(|l| Some(Link::new(place_of(l.before)?, place_of(l.after)?)))
             .collect(),
+        ..Problem::default()
     };
     let schedule: Vec<Placement> = placed.iter().map(|&(_, placement)| placement).collect();
     if !faults(&part, &schedule).is_empty() {
@@ -83,9 +88,12 @@ fn optima_and_bounds_agree_with_brute_force() {
             [1, 1000][seed as usize % 2],
         );
         let optimum = brute_force(&problem, &mut vec![]);
-        assert!(lower_bound(&problem, &Margins::of(&problem)) <= optimum, "{problem:?}");
+        assert!(
+            lower_bound(&problem, &Margins::of(&problem), Goal::Makespan) <= optimum,
+            "{problem:?}"
+        );
         let limits = Limits { threads: [1, 2, 8][seed as usize % 3], ..Limits::default() };
-        let summary = solve(&problem, &limits, |_, _| {}).unwrap().summary;
+        let summary = solve(&problem, &[Goal::Makespan], &limits, |_| {}).unwrap().summary;
         assert_eq!(
             (summary.objective, summary.bound),
             (Some(optimum), Some(optimum)),
@@ -102,13 +110,17 @@ fn local_search_stays_valid_and_mostly_meets_the_engine() {
             random_problem(&mut Rng::with_seed(seed), 14, [1, 16, 1000][seed as usize % 3]);
         let start = greedy(&problem, &Margins::of(&problem));
         assert_eq!(faults(&problem, &start), [""; 0], "{problem:?}");
-        let mut local = search(&problem, &start, seed).unwrap();
+        let stage = Stage { goal: Some(Goal::Makespan), caps: vec![] };
+        let mut local = search(&problem, &stage, &start, seed, None);
         local.turn(&mut |_| true);
-        assert_eq!(faults(&problem, local.best()), [""; 0], "{problem:?}");
-        assert_eq!(problem.makespan(local.best()), local.best_makespan());
-        let optimum = solve(&problem, &Limits::default(), |_, _| {}).unwrap().summary.objective;
-        optimal += u64::from(optimum == Some(local.best_makespan()));
-        improved += u64::from(local.best_makespan() < problem.makespan(&start));
+        assert_eq!(faults(&problem, &local.best().schedule), [""; 0], "{problem:?}");
+        assert_eq!(problem.makespan(&local.best().schedule), local.best().cost);
+        let optimum = solve(&problem, &[Goal::Makespan], &Limits::default(), |_| {})
+            .unwrap()
+            .summary
+            .objective;
+        optimal += u64::from(optimum == Some(local.best().cost));
+        improved += u64::from(local.best().cost < problem.makespan(&start));
     }
     assert!(optimal >= cases - 3 && improved >= 10, "{optimal} optimal, {improved} improved");
 }

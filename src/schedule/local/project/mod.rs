@@ -49,8 +49,7 @@ struct Individual {
     makespan: i64,
 }
 
-struct ProjectSearch<'a, P> {
-    problem: &'a Problem,
+struct ProjectSearch<P> {
     serial: Serial<P>,
     order: Vec<u32>,
     successors: Vec<SmallVec<[usize; 2]>>,
@@ -67,11 +66,10 @@ struct ProjectSearch<'a, P> {
     rng: Rng,
 }
 
-impl<'a, P: Profile> ProjectSearch<'a, P> {
-    fn new(problem: &'a Problem, profile: P, start: &[Placement], seed: u64) -> Self {
+impl<P: Profile> ProjectSearch<P> {
+    fn new(problem: &Problem, profile: P, start: &[Placement], seed: u64) -> Self {
         let order = problem.topological_order().expect("precedences are acyclic");
         ProjectSearch {
-            problem,
             serial: Serial::new(problem, profile),
             order: order.into_iter().map(|task| task as u32).collect(),
             successors: problem.successors(),
@@ -99,7 +97,7 @@ impl<'a, P: Profile> ProjectSearch<'a, P> {
 
     /// Adds a random member, in which tasks with much work after them tend to come first.
     fn found(&mut self, pace: &mut Pace) -> Result<(), Stopped> {
-        let noise = 0..=self.best.makespan / 2;
+        let noise = 0..=self.best.cost / 2;
         let mut keys: Vec<i64> =
             self.tails.iter().map(|tail| self.rng.i64(noise.clone()) - tail).collect();
         for task in self.order.iter().map(|&task| task as usize) {
@@ -173,27 +171,19 @@ impl<'a, P: Profile> ProjectSearch<'a, P> {
         if makespan < self.record {
             (self.record, self.stalled) = (makespan, 0);
         }
-        if makespan < self.best.makespan {
-            self.best = Member { schedule: self.serial.schedule(), makespan };
+        if makespan < self.best.cost {
+            self.best = Member { schedule: self.serial.schedule(), cost: makespan };
         }
         Ok(makespan)
     }
 }
 
-impl<P: Profile> LocalSearch for ProjectSearch<'_, P> {
+impl<P: Profile> LocalSearch for ProjectSearch<P> {
     fn turn(&mut self, go_on: &mut dyn FnMut(u64) -> bool) {
         Pace::turn(go_on, |pace| self.step(pace));
     }
 
-    fn best(&self) -> &[Placement] {
-        &self.best.schedule
-    }
-
-    fn best_makespan(&self) -> i64 {
-        self.best.makespan
-    }
-
-    fn adopt(&mut self, schedule: &[Placement]) {
-        self.best.keep_better(&Member::new(self.problem, schedule));
+    fn best(&mut self) -> &mut Member {
+        &mut self.best
     }
 }

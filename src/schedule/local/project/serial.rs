@@ -38,7 +38,7 @@ impl<P: Profile> Serial<P> {
     pub fn new(problem: &Problem, profile: P) -> Self {
         let n = problem.tasks.len();
         let mut predecessors = vec![SmallVec::new(); n];
-        problem.precedences.iter().for_each(|&(before, after)| predecessors[after].push(before));
+        problem.links.iter().for_each(|link| predecessors[link.after].push(link.before));
         let pad = |chunk: &[usize]| std::array::from_fn(|i| *chunk.get(i).unwrap_or(&n) as u32);
         let neighbours = [predecessors, problem.successors()]
             .map(|lists| lists.iter().map(|list| list.chunks(PADDED).map(pad).collect()).collect());

@@ -38,7 +38,7 @@ impl Profile for Steps<'_> {
     }
 
     fn book<S: Simd>(&mut self, _: S, task: usize, earliest: i64, work: &mut usize) -> i64 {
-        let Mode { duration, ref demands } = self.problem.tasks[task].modes[0];
+        let Mode { duration, ref demands, .. } = self.problem.tasks[task].modes[0];
         if duration == 0 || demands.is_empty() {
             return earliest;
         }

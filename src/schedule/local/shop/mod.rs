@@ -21,7 +21,10 @@ pub fn is_shop(problem: &Problem) -> bool {
     let mut is_first_link =
         |task: usize, side: usize| !std::mem::replace(&mut is_linked[task][side], true);
     problem.tasks.iter().flat_map(|task| &task.modes).all(takes_one_machine)
-        && problem.precedences.iter().all(|&(a, b)| is_first_link(a, 0) && is_first_link(b, 1))
+        && problem
+            .links
+            .iter()
+            .all(|link| is_first_link(link.before, 0) && is_first_link(link.after, 1))
 }
 
 pub struct ShopSearch<'a> {
@@ -41,22 +44,22 @@ impl<'a> ShopSearch<'a> {
     pub fn new(problem: &'a Problem, start: &[Placement], seed: u64) -> Self {
         let (mut graph, best) = (Graph::new(problem), Member::new(problem, start));
         graph.load(start);
-        let child = Member { makespan: i64::MAX, ..best.clone() };
+        let child = Member { cost: i64::MAX, ..best.clone() };
         let (tabu, population, rng) = (Tabu::new(), Population::new(8), Rng::with_seed(seed));
         Self { problem, graph, tabu, population, child, stalled: 0, runs: 0, best, rng }
     }
 
     fn step(&mut self) -> usize {
         let mut work = 0;
-        if self.graph.makespan < self.child.makespan {
+        if self.graph.makespan < self.child.cost {
             self.graph.store(&mut self.child.schedule);
-            (self.child.makespan, self.stalled) = (self.graph.makespan, 0);
+            (self.child.cost, self.stalled) = (self.graph.makespan, 0);
             self.best.keep_better(&self.child);
             work += 3 * self.graph.none;
         }
         self.stalled += 1;
         if self.stalled < 2000 + 100 * self.runs
-            && let Some(more) = self.tabu.step(&mut self.graph, self.child.makespan, &mut self.rng)
+            && let Some(more) = self.tabu.step(&mut self.graph, self.child.cost, &mut self.rng)
         {
             return work + more;
         }
@@ -87,7 +90,7 @@ impl<'a> ShopSearch<'a> {
             }
         }
         self.graph.load(&self.child.schedule);
-        self.child.makespan = i64::MAX;
+        self.child.cost = i64::MAX;
     }
 }
 
@@ -96,15 +99,7 @@ impl LocalSearch for ShopSearch<'_> {
         Pace::turn(go_on, |pace| pace.spend(self.step()));
     }
 
-    fn best(&self) -> &[Placement] {
-        &self.best.schedule
-    }
-
-    fn best_makespan(&self) -> i64 {
-        self.best.makespan
-    }
-
-    fn adopt(&mut self, schedule: &[Placement]) {
-        self.best.keep_better(&Member::new(self.problem, schedule));
+    fn best(&mut self) -> &mut Member {
+        &mut self.best
     }
 }

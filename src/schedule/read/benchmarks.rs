@@ -3,37 +3,21 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use smallvec::{SmallVec, smallvec};
 
-use super::problem::{Mode, Problem, Resource, Task};
+use super::{MAX_AMOUNT, MAX_MODES, MAX_RESOURCES, MAX_TASKS, cycle_in_words};
 use crate::input::{Line, Source, extension};
-
-const MAX_TASKS: i64 = 1_000_000;
-const MAX_MODES: usize = 4_000_000;
-const MAX_RESOURCES: i64 = 10_000;
-const MAX_AMOUNT: i64 = 1_000_000_000;
-/// Leaves the engine room to add a duration to any start.
-const MAX_TOTAL_DURATION: i64 = csp::MAX_VALUE / 2;
+use crate::schedule::problem::{Link, Mode, Problem, Resource, Task};
 
 /// Reads a problem in the format that the file's extension names.
-pub fn read(path: &Path) -> Result<Problem> {
-    let source = Source::read(path)?;
+pub fn read(path: &Path, source: &Source) -> Result<Problem> {
     let problem = match extension(path).as_str() {
-        "sm" => read_project(&source)?,
-        "fjs" => read_shop(&source, true)?,
-        _ => read_shop(&source, false)?,
+        "sm" => read_project(source)?,
+        "fjs" => read_shop(source, true)?,
+        _ => read_shop(source, false)?,
     };
-    let longest = |task: &Task| task.modes.iter().map(|mode| mode.duration).max().unwrap_or(0);
-    if problem.tasks.iter().map(longest).sum::<i64>() > MAX_TOTAL_DURATION {
-        bail!("{}: the durations add up to more than {MAX_TOTAL_DURATION}", path.display());
-    }
-    if let Err(cycle) = problem.topological_order() {
-        let names = cycle.iter().chain(&cycle[..1]).map(|&task| problem.tasks[task].name.as_str());
-        let names = Vec::from_iter(names).join(" → ");
-        bail!("{}: the precedences form a cycle: {names}", path.display());
-    }
-    Ok(problem)
+    Ok(Problem { is_benchmark: true, ..problem })
 }
 
 fn read_shop(source: &Source, flexible: bool) -> Result<Problem> {
@@ -45,7 +29,12 @@ fn read_shop(source: &Source, flexible: bool) -> Result<Problem> {
     let jobs = header.number("the number of jobs", 1..=MAX_TASKS)?;
     let machines = header.number("the number of machines", 1..=MAX_RESOURCES)?;
     let first = i64::from(flexible);
-    let machine = |k| Resource { name: format!("M{k}"), capacity: 1, is_machine: true };
+    let machine = |k| Resource {
+        name: format!("M{k}"),
+        capacity: 1,
+        is_machine: true,
+        ..Resource::default()
+    };
     let resources = (first..first + machines).map(machine).collect();
     let (mut problem, mut total_modes) = (Problem { resources, ..Problem::default() }, 0);
     for job in 1..=jobs {
@@ -69,7 +58,7 @@ fn read_shop(source: &Source, flexible: bool) -> Result<Problem> {
             for _ in 0..choices {
                 let machine = line.number("a machine", first..=first + machines - 1)?;
                 let duration = line.number("a duration", 0..=MAX_AMOUNT)?;
-                modes.push(Mode { duration, demands: smallvec![((machine - first) as usize, 1)] });
+                modes.push(Mode::new(duration, smallvec![((machine - first) as usize, 1)]));
             }
             let task = problem.tasks.len();
             total_modes += modes.len();
@@ -78,9 +67,11 @@ fn read_shop(source: &Source, flexible: bool) -> Result<Problem> {
                     "the limit is {MAX_TASKS} operations with {MAX_MODES} choices in all"
                 )));
             }
-            problem.precedences.extend((operation > 1).then(|| (task - 1, task)));
-            problem.tasks.push(Task { name: format!("J{job}.{operation}"), modes });
+            problem.links.extend((operation > 1).then(|| Link::new(task - 1, task)));
+            let task = Task::new(format!("J{job}.{operation}"), modes);
+            problem.tasks.push(Task { job: problem.jobs.len(), line: line.line(), ..task });
         }
+        problem.jobs.push(format!("J{job}"));
         line.end()?;
     }
     match lines.find(Line::starts_with_number) {
@@ -115,6 +106,7 @@ fn read_project(source: &Source) -> Result<Problem> {
     let requests = section(source, "REQUESTS/DURATIONS")?;
     let mut problem = Problem { resources: read_pools(source)?, ..Problem::default() };
     let mut places = HashMap::new();
+    problem.jobs.push("Project".to_owned());
     for mut row in requests.iter().cloned() {
         let job = row.number("a job number", 0..=MAX_AMOUNT)?;
         if places.insert(job, problem.tasks.len()).is_some() {
@@ -128,9 +120,8 @@ fn read_project(source: &Source) -> Result<Problem> {
             demands.extend((amount > 0).then_some((resource, amount)));
         }
         row.end()?;
-        problem
-            .tasks
-            .push(Task { name: job.to_string(), modes: smallvec![Mode { duration, demands }] });
+        let task = Task::new(job.to_string(), smallvec![Mode::new(duration, demands)]);
+        problem.tasks.push(Task { line: row.line(), ..task });
     }
     let mut linked = vec![false; problem.tasks.len()];
     for mut row in links {
@@ -143,9 +134,12 @@ fn read_project(source: &Source) -> Result<Problem> {
         linked[before] = true;
         row.number("the number of modes (only single-mode projects are read)", 1..=1)?;
         for _ in 0..row.number("the number of successors", 0..=MAX_TASKS)? {
-            problem.precedences.push((before, task(&mut row)?));
+            problem.links.push(Link::new(before, task(&mut row)?));
         }
         row.end()?;
+    }
+    if let Err(cycle) = problem.topological_order() {
+        return Err(requests[cycle[0]].error(cycle_in_words(&problem, &cycle)));
     }
     match linked.iter().position(|&linked| !linked) {
         Some(task) => Err(requests[task].error("this job has no row under PRECEDENCE RELATIONS")),
@@ -166,7 +160,11 @@ fn read_pools(source: &Source) -> Result<Vec<Resource>> {
     let mut pools = vec![];
     while !row.text().is_empty() && (pools.len() as i64) < MAX_RESOURCES {
         let capacity = row.number("a capacity", 0..=MAX_AMOUNT)?;
-        pools.push(Resource { name: format!("R{}", pools.len() + 1), capacity, is_machine: false });
+        pools.push(Resource {
+            name: format!("R{}", pools.len() + 1),
+            capacity,
+            ..Resource::default()
+        });
     }
     row.end().map(|()| pools)
 }

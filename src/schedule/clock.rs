@@ -1,0 +1,59 @@
+//! What a problem's numbers mean. Time 0 is always the start of the plan.
+
+use chrono::{Datelike, NaiveDateTime, TimeDelta, Timelike};
+
+pub const DAY: i64 = 24 * 60;
+pub const WEEK: i64 = 7 * DAY;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Clock {
+    /// Numbers with no unit.
+    #[default]
+    Plain,
+    Minutes,
+    /// Minutes on the wall clock since this moment.
+    Dated(NaiveDateTime),
+}
+
+impl Clock {
+    pub fn date(self, time: i64) -> Option<NaiveDateTime> {
+        let Clock::Dated(start) = self else { return None };
+        start.checked_add_signed(TimeDelta::minutes(time))
+    }
+
+    /// The minutes from the last Monday at midnight to time 0.
+    pub fn into_week(self) -> i64 {
+        self.date(0).map_or(0, |start| {
+            let days = i64::from(start.weekday().num_days_from_monday());
+            days * DAY + i64::from(start.num_seconds_from_midnight() / 60)
+        })
+    }
+
+    /// For people.
+    pub fn moment(self, time: i64) -> String {
+        match self.date(time) {
+            Some(date) => date.format("%a %-d %b %Y %R").to_string(),
+            None => self.length(time),
+        }
+    }
+
+    /// Like `moment`, but midnight belongs to the day that it ends.
+    pub fn ending(self, time: i64) -> String {
+        match self.date(time - DAY).filter(|date| date.num_seconds_from_midnight() == 0) {
+            Some(day) => day.format("%a %-d %b %Y 24:00").to_string(),
+            None => self.moment(time),
+        }
+    }
+
+    /// Without days, which could be working days or whole ones.
+    pub fn length(self, length: i64) -> String {
+        let (sign, hours, minutes) =
+            (if length < 0 { "-" } else { "" }, length.abs() / 60, length.abs() % 60);
+        match (self, hours, minutes) {
+            (Clock::Plain, ..) => length.to_string(),
+            (_, 0, _) => format!("{sign}{minutes}m"),
+            (_, _, 0) => format!("{sign}{hours}h"),
+            _ => format!("{sign}{hours}h {minutes}m"),
+        }
+    }
+}

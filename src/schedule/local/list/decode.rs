@@ -1,0 +1,148 @@
+//! Turns a list into times: each task starts as early as those before it allow.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::board::Board;
+use super::draft::{BROKEN, Draft, ENDS, Entry, MAKESPAN, Totals};
+use crate::schedule::goal::Goal;
+use crate::schedule::problem::{Link, Problem};
+
+/// How often a task's predecessors are put off, to keep a longest wait.
+const MAX_RETRIES: u8 = 6;
+
+pub struct Decoder<'a> {
+    pub problem: &'a Problem,
+    pub board: Board<'a>,
+    pub incoming: Vec<SmallVec<[Link; 1]>>,
+    horizon: i64,
+    flow_starts: Vec<Option<i64>>,
+    /// By task, during one decoding: the time that it is put off to, and its retries.
+    delays: Vec<(i64, u8)>,
+    delayed: Vec<usize>,
+    /// Tasks placed so far.
+    pub steps: usize,
+}
+
+impl Link {
+    /// When the wait begins.
+    fn origin(&self, before: &Entry) -> i64 {
+        if self.is_from_start { before.start } else { before.end }
+    }
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Decoder {
+            problem,
+            board: Board::new(problem),
+            incoming: problem.incoming_links(),
+            horizon: problem.horizon(),
+            flow_starts: problem.flow_starts(),
+            delays: vec![(0, 0); problem.tasks.len()],
+            delayed: vec![],
+            steps: 0,
+        }
+    }
+
+    /// The least start that a task's own times and its predecessors allow.
+    #[inline]
+    pub fn ready(&self, entries: &[Entry], index: usize) -> i64 {
+        let task = &self.problem.tasks[index];
+        let links = self.incoming[index].iter().filter(|link| !entries[link.before].is_dropped);
+        let waits = links.map(|link| link.origin(&entries[link.before]) + link.least);
+        waits.fold(task.release.max(task.pin.unwrap_or(0)), i64::max)
+    }
+
+    pub fn decode_all(&mut self, draft: &mut Draft) {
+        self.decode(draft, 0, |_, _| true);
+    }
+
+    /// Times the tasks from a place on, while `go_on` accepts the totals before each place.
+    /// Returns the places that it wrote. The board must agree with the draft up to `from`.
+    #[inline]
+    pub fn decode(
+        &mut self,
+        draft: &mut Draft,
+        from: usize,
+        mut go_on: impl FnMut(usize, &Totals) -> bool,
+    ) -> Range<usize> {
+        self.board.truncate(from);
+        self.steps += (from - self.board.len()) / 4;
+        for &task in &draft.list[self.board.len()..from] {
+            self.book(task, &draft.entries[task]);
+        }
+        let (mut place, mut written, length) = (from, from..from, draft.list.len());
+        let last_retry = self.steps + 8 * length;
+        while place < length && go_on(place, &draft.totals[place]) {
+            self.steps += 1;
+            place = match self.place(draft, place, self.steps < last_retry) {
+                Ok(()) => place + 1,
+                Err(earlier) => earlier,
+            };
+            written = written.start.min(place)..written.end.max(place);
+        }
+        self.delayed.drain(..).for_each(|task| self.delays[task] = (0, 0));
+        written.start..if place < length { (written.end + 1).min(length) } else { length }
+    }
+
+    #[inline]
+    pub fn book(&mut self, task: usize, entry: &Entry) {
+        let held = self.problem.tasks[task].modes[entry.mode].held();
+        self.board.book(task, if entry.is_dropped { &[] } else { held }, entry.end);
+    }
+
+    /// Places one task, or else puts off a predecessor, and returns the place to go back to.
+    #[inline]
+    fn place(&mut self, draft: &mut Draft, place: usize, may_retry: bool) -> Result<(), usize> {
+        let (index, entries) = (draft.list[place], &mut draft.entries);
+        let (task, mut entry) = (&self.problem.tasks[index], entries[index]);
+        let kept_start = task.earlier.filter(|_| entry.stays).map_or(0, |earlier| earlier.start);
+        let from = self.ready(entries, index).max(self.delays[index].0).max(kept_start);
+        let slot = self.board.slot(index, &task.modes[entry.mode], from);
+        let deadline = task.deadline.unwrap_or(i64::MAX).min(self.horizon);
+        let mut broken = (slot.end - deadline).max(0) + task.pin.map_or(0, |pin| slot.start - pin);
+        let is_orphan = || self.incoming[index].iter().any(|link| entries[link.before].is_dropped);
+        entry.is_dropped = task.is_optional() && (entry.is_skipped || broken > 0 || is_orphan());
+        for link in self.incoming[index].iter().filter(|_| !entry.is_dropped) {
+            let Some(most) = link.most else { continue };
+            let before = entries[link.before];
+            let excess = slot.start - link.origin(&before) - most;
+            if excess > 0 && !before.is_dropped {
+                if may_retry && self.delays[index].1 < MAX_RETRIES {
+                    self.delays[index].1 += 1;
+                    self.delays[link.before].0 = before.start + excess;
+                    self.delayed.extend([index, link.before]);
+                    self.board.truncate(before.place);
+                    return Err(before.place);
+                }
+                broken += excess;
+            }
+        }
+        (entry.place, entry.start, entry.end) = (place, slot.start, slot.end);
+        entries[index] = entry;
+        self.book(index, &entry);
+
+        let mut totals = draft.totals[place];
+        if entry.is_dropped {
+            totals[Goal::Dropped as usize] += task.priority.unwrap_or(0);
+        } else {
+            let lateness = task.due.map_or(0, |due| (slot.end - due).max(0));
+            totals[MAKESPAN] = totals[MAKESPAN].max(slot.end);
+            totals[Goal::Tardiness as usize] += task.weight * lateness;
+            totals[Goal::Late as usize] += i64::from(lateness > 0);
+            totals[Goal::Flow as usize] +=
+                self.flow_starts[index].map_or(0, |from| slot.end - from);
+            totals[Goal::Setup as usize] += slot.setup;
+            totals[Goal::Shift as usize] +=
+                task.earlier.map_or(0, |e| (slot.start - e.start).abs());
+            totals[BROKEN] += broken;
+            totals[ENDS] += slot.end;
+        }
+        totals[Goal::Moves as usize] +=
+            i64::from(task.earlier.is_some_and(|e| e != entry.placement()));
+        draft.totals[place + 1] = totals;
+        Ok(())
+    }
+}

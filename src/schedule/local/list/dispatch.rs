@@ -1,0 +1,179 @@
+//! Builds a list by a rule: of the most urgent tasks that are ready, take the one whose start,
+//! setup, duration and urgency weigh least.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use fastrand::Rng;
+
+use super::board::Slot;
+use super::decode::Decoder;
+use super::draft::{Draft, Entry};
+use crate::schedule::bounds::Margins;
+use crate::schedule::problem::Problem;
+
+/// About this many slots are tried in all, which keeps a run near linear.
+const SLOTS: usize = 2_000_000;
+const MAX_CANDIDATES: usize = 200;
+/// Of a task with more modes, only some are tried each time.
+const MAX_MODES_TRIED: usize = 12;
+/// Outweighs any time.
+const DECISIVE: f64 = 1e15;
+
+/// What setup, duration, urgency and a job's work for each unit of weight count, beside the start.
+#[derive(Clone, Copy)]
+pub struct Rule([f64; 4]);
+
+impl Rule {
+    pub const USUAL: Rule = Rule([1.0, 0.3, 0.05, 1.0]);
+
+    pub fn varied(self, rng: &mut Rng) -> Rule {
+        let mut factor = || if rng.bool() { (3.0 * rng.f64() - 1.5).exp() } else { 1.0 };
+        Rule(self.0.map(|weight| weight * factor()))
+    }
+}
+
+pub struct Dispatcher {
+    /// By task: when it should start so that nothing after it is late, and its job's work for
+    /// each unit of weight.
+    urgencies: Vec<(i64, f64)>,
+    candidates: usize,
+}
+
+impl Dispatcher {
+    /// Due dates count only if `minds_due_dates`.
+    pub fn new(problem: &Problem, margins: &Margins, minds_due_dates: bool) -> Self {
+        let (tasks, incoming) = (&problem.tasks, problem.incoming_links());
+        let due = |task: usize| tasks[task].due.filter(|_| minds_due_dates);
+        let limit = |task: usize| due(task).into_iter().chain(tasks[task].deadline).min();
+        let chain = |task: usize| margins.heads[task] + tasks[task].least_duration();
+        let last =
+            (0..tasks.len()).map(|task| limit(task).unwrap_or(chain(task))).max().unwrap_or(0);
+        // Tasks with a deadline must not wait for those that merely have much to follow them.
+        let has_deadlines = tasks.iter().any(|task| task.deadline.is_some());
+        let last = if has_deadlines { 2 * last.max(0) } else { last };
+        let mut latest = Vec::from_iter((0..tasks.len()).map(|task| limit(task).unwrap_or(last)));
+        let mut jobs = vec![(0, 1); tasks.len()];
+        for task in problem.topological_order().expect("readers refuse cycles").into_iter().rev() {
+            let (details, duration) = (&tasks[task], tasks[task].least_duration());
+            latest[task] = details.pin.unwrap_or(latest[task] - duration);
+            for link in &incoming[task] {
+                latest[link.before] = latest[link.before].min(latest[task] - link.least);
+            }
+            let job = &mut jobs[details.job];
+            *job = (job.0 + duration, job.1.max(details.weight));
+        }
+        let burden =
+            |job: (i64, i64)| if minds_due_dates { job.0 as f64 / job.1 as f64 } else { 0.0 };
+        let urgencies = tasks.iter().zip(latest).map(|(task, at)| (at, burden(jobs[task.job])));
+        let modes: usize = tasks.iter().map(|task| task.modes.len().min(MAX_MODES_TRIED)).sum();
+        let candidates = (SLOTS / modes.max(1)).clamp(4, MAX_CANDIDATES);
+        Dispatcher { urgencies: urgencies.collect(), candidates }
+    }
+
+    /// A decoded draft.
+    pub fn dispatch(&self, decoder: &mut Decoder, Rule(weights): Rule) -> Draft {
+        let (problem, successors) = (decoder.problem, decoder.problem.successors());
+        let tasks = &problem.tasks;
+        let urgency = |t: usize| self.urgencies[t].0 + (weights[3] * self.urgencies[t].1) as i64;
+        let mut waiting = Vec::from_iter(decoder.incoming.iter().map(|links| links.len()));
+        let (mut queue, mut candidates, mut list) = (BinaryHeap::new(), vec![], vec![]);
+        let mut entries = vec![Entry::default(); tasks.len()];
+        let mut pins = Pins::new(problem);
+        let mut freed = Vec::from_iter((0..tasks.len()).filter(|&task| waiting[task] == 0));
+        decoder.board.truncate(0);
+        while list.len() < tasks.len() {
+            for task in freed.drain(..) {
+                let has_longest_wait =
+                    decoder.incoming[task].iter().any(|link| link.most.is_some());
+                let bias =
+                    weights[2] * urgency(task) as f64 - f64::from(has_longest_wait) * DECISIVE;
+                let candidate = (task, decoder.ready(&entries, task), bias);
+                if has_longest_wait || tasks[task].pin.is_some() {
+                    candidates.push(candidate);
+                } else {
+                    queue.push(Reverse((urgency(task), task)));
+                }
+            }
+            let room = self
+                .candidates
+                .saturating_sub(candidates.len())
+                .max(usize::from(candidates.len() < 2 * self.candidates));
+            for Reverse((urgency, task)) in std::iter::from_fn(|| queue.pop()).take(room) {
+                candidates.push((task, decoder.ready(&entries, task), weights[2] * urgency as f64));
+            }
+            let mut best: Option<(f64, usize, usize, Slot)> = None;
+            for (place, &(task, ready, bias)) in candidates.iter().enumerate() {
+                let modes = &tasks[task].modes;
+                let stride = modes.len().div_ceil(MAX_MODES_TRIED);
+                for mode in (list.len() % stride..modes.len()).step_by(stride) {
+                    let slot = decoder.board.slot(task, &modes[mode], ready);
+                    let [start, setup, length] =
+                        [slot.start, slot.setup, modes[mode].duration].map(|time| time as f64);
+                    let is_in_the_way = pins.are_hit(task, mode, slot);
+                    let score = start
+                        + weights[0] * setup
+                        + weights[1] * length
+                        + bias
+                        + f64::from(is_in_the_way) * 2.0 * DECISIVE;
+                    if best.is_none_or(|best| score < best.0) {
+                        best = Some((score, place, mode, slot));
+                    }
+                    decoder.steps += 1;
+                }
+            }
+            let (_, place, mode, Slot { start, end, .. }) = best.expect("links form no cycle");
+            let task = candidates.swap_remove(place).0;
+            let is_dropped =
+                tasks[task].is_optional() && tasks[task].deadline.is_some_and(|d| end > d);
+            entries[task] = Entry { mode, start, end, is_dropped, ..Entry::default() };
+            decoder.book(task, &entries[task]);
+            pins.remove(task);
+            list.push(task);
+            for &after in &successors[task] {
+                waiting[after] -= 1;
+                freed.extend((waiting[after] == 0).then_some(after));
+            }
+        }
+        let mut draft = Draft { totals: vec![[0; _]; list.len() + 1], list, entries };
+        decoder.decode_all(&mut draft);
+        draft
+    }
+}
+
+/// For each resource, the pinned tasks that may need it and are still to be listed.
+struct Pins<'a>(&'a Problem, Vec<BTreeSet<(i64, usize)>>);
+
+impl<'a> Pins<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        let mut pins = Pins(problem, vec![BTreeSet::new(); problem.resources.len()]);
+        for (task, (resource, pin)) in (0..problem.tasks.len())
+            .flat_map(|task| Self::of(problem, task).map(move |own| (task, own)))
+        {
+            pins.1[resource].insert((pin, task));
+        }
+        pins
+    }
+
+    fn of(problem: &Problem, task: usize) -> impl Iterator<Item = (usize, i64)> {
+        let task = &problem.tasks[task];
+        let resources = || task.modes.iter().flat_map(|mode| mode.held());
+        task.pin.into_iter().flat_map(move |pin| resources().map(move |demand| (demand.0, pin)))
+    }
+
+    fn remove(&mut self, task: usize) {
+        Self::of(self.0, task)
+            .for_each(|(resource, pin)| _ = self.1[resource].remove(&(pin, task)));
+    }
+
+    /// Whether a task in this slot would keep a pinned one from starting.
+    fn are_hit(&self, task: usize, mode: usize, slot: Slot) -> bool {
+        self.0.tasks[task].modes[mode].held().iter().any(|&(resource, _)| {
+            self.1[resource].first().is_some_and(|&(pin, other)| {
+                let calendar = &self.0.calendars[self.0.resources[resource].calendar];
+                other != task
+                    && calendar.run(slot.end, self.0.setup(resource, task, other), true).1 > pin
+            })
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Random changes to a draft's list and choices.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+use smallvec::SmallVec;
+
+use super::draft::Draft;
+use crate::schedule::problem::{Mode, Problem};
+
+/// How far along the list a task looks for others on its resources.
+const MAX_REACH: usize = 600;
+const MAX_CHAIN: usize = 8;
+
+pub struct Mover<'a> {
+    problem: &'a Problem,
+    /// Each task's predecessors, then each task's successors.
+    neighbours: [Vec<SmallVec<[usize; 2]>>; 2],
+    is_dragged: Vec<bool>,
+    dragged: Vec<usize>,
+    /// The places that the present move has changed.
+    changed: Range<usize>,
+    pub rng: Rng,
+}
+
+fn share_a_resource(first: &Mode, second: &Mode) -> bool {
+    first.demands.iter().any(|&(resource, _)| second.demand(resource) > 0)
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(problem: &'a Problem, seed: u64) -> Self {
+        let incoming = problem.incoming_links();
+        let predecessors =
+            incoming.iter().map(|own| own.iter().map(|l| l.before).collect()).collect();
+        Mover {
+            problem,
+            neighbours: [predecessors, problem.successors()],
+            is_dragged: vec![false; problem.tasks.len()],
+            dragged: vec![],
+            changed: 0..0,
+            rng: Rng::with_seed(seed),
+        }
+    }
+
+    /// Changes something about the task at a place. Returns the places that differ, if any do.
+    pub fn change(&mut self, draft: &mut Draft, place: usize) -> Option<Range<usize>> {
+        let (index, is_later) = (draft.list[place], self.rng.bool());
+        let (task, entry) = (&self.problem.tasks[index], &mut draft.entries[index]);
+        self.changed = place..place + 1;
+        match self.rng.u32(..100) {
+            0..10 if task.is_optional() => entry.is_skipped ^= true,
+            10..20 if task.earlier.is_some() => entry.stays ^= true,
+            20..55 if task.modes.len() > 1 => self.change_mode(draft, index, is_later),
+            55..65 => self.shift_chain(draft, index, is_later)?,
+            _ => {
+                let target = self.rival(draft, index, is_later)?;
+                let other = draft.list[target];
+                self.shift(draft, index, target);
+                if self.rng.u32(..4) == 0 {
+                    self.shift(draft, other, place);
+                }
+            }
+        }
+        Some(self.changed.clone())
+    }
+
+    fn mode(&self, draft: &Draft, task: usize) -> &'a Mode {
+        &self.problem.tasks[task].modes[draft.entries[task].mode]
+    }
+
+    /// The place of a nearby task that shares a resource, and at times the family too.
+    fn rival(&mut self, draft: &Draft, task: usize, is_later: bool) -> Option<usize> {
+        let (tasks, mode, place) =
+            (&self.problem.tasks, self.mode(draft, task), draft.entries[task].place);
+        let wants_family = self.problem.families > 1 && self.rng.u32(..4) == 0;
+        let room = if is_later { draft.list.len() - 1 - place } else { place };
+        let places =
+            (1..=room.min(MAX_REACH)).map(|far| if is_later { place + far } else { place - far });
+        let passed = self.rng.u32(..).trailing_zeros() as usize;
+        let rivals = places.filter(|&place| {
+            let other = draft.list[place];
+            (!wants_family || tasks[other].family == tasks[task].family)
+                && share_a_resource(mode, self.mode(draft, other))
+        });
+        rivals.take(passed + 1).last()
+    }
+
+    fn change_mode(&mut self, draft: &mut Draft, task: usize, is_later: bool) {
+        let (old, modes) = (self.mode(draft, task), self.problem.tasks[task].modes.len());
+        draft.entries[task].mode = (draft.entries[task].mode + self.rng.usize(1..modes)) % modes;
+        let kind = self.rng.u32(..3);
+        let Some(target) = (kind > 0).then(|| self.rival(draft, task, is_later)).flatten() else {
+            return;
+        };
+        if kind == 1 {
+            return self.shift(draft, task, target);
+        }
+        // The rival takes what this task has left.
+        let (other, place) = (draft.list[target], draft.entries[task].place);
+        let own = &self.problem.tasks[other].modes;
+        let first = self.rng.usize(..own.len());
+        let mut choices = (first..own.len()).chain(0..first);
+        if let Some(mode) = choices.find(|&mode| share_a_resource(&own[mode], old)) {
+            draft.entries[other].mode = mode;
+            self.note(target);
+            if self.rng.bool() {
+                self.shift(draft, task, target);
+                self.shift(draft, other, place);
+            }
+        }
+    }
+
+    /// Moves a task and those that follow it, or that it follows, by the same distance.
+    fn shift_chain(&mut self, draft: &mut Draft, task: usize, is_later: bool) -> Option<()> {
+        let distance = self.rival(draft, task, is_later)?.abs_diff(draft.entries[task].place);
+        let next = |&task: &usize| self.neighbours[usize::from(is_later)][task].first().copied();
+        let chain: SmallVec<[usize; MAX_CHAIN]> =
+            std::iter::successors(Some(task), next).take(MAX_CHAIN).collect();
+        for &member in chain.iter().rev() {
+            let place = draft.entries[member].place;
+            let target = if is_later { place + distance } else { place.saturating_sub(distance) };
+            self.shift(draft, member, target.min(draft.list.len() - 1));
+        }
+        Some(())
+    }
+
+    fn note(&mut self, place: usize) {
+        self.changed = self.changed.start.min(place)..self.changed.end.max(place + 1);
+    }
+
+    /// Takes a task past the one at `target`, with those on the way that are linked to it.
+    fn shift(&mut self, draft: &mut Draft, task: usize, target: usize) {
+        let place = draft.entries[task].place;
+        [place, target].into_iter().for_each(|place| self.note(place));
+        let at = |offset: usize| if target > place { place + offset } else { place - offset };
+        let (behind, mut passed) = (&self.neighbours[usize::from(target < place)], 0);
+        for offset in 0..=place.abs_diff(target) {
+            let other = draft.list[at(offset)];
+            if offset == 0 || behind[other].iter().any(|&linked| self.is_dragged[linked]) {
+                self.is_dragged[other] = true;
+                self.dragged.push(other);
+            } else {
+                (draft.list[at(passed)], draft.entries[other].place) = (other, at(passed));
+                passed += 1;
+            }
+        }
+        for (other, offset) in self.dragged.drain(..).zip(passed..) {
+            (draft.list[at(offset)], draft.entries[other].place) = (other, at(offset));
+            self.is_dragged[other] = false;
+        }
+    }
+}

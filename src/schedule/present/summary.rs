@@ -1,0 +1,120 @@
+//! What a planner wants to know first, in words.
+
+use std::io::{self, Write};
+
+use super::Presentation;
+use crate::schedule::clock::Clock;
+use crate::schedule::goal::Goal;
+use crate::schedule::solve::Score;
+
+const MAX_NAMED: usize = 12;
+const MAX_TASKS_LISTED: usize = 40;
+
+/// How far a value may be above the optimum.
+pub fn gap(Score { value, bound, .. }: Score) -> String {
+    format!("{:.1}%", ((value - bound) as f64 * 1000.0 / value.max(1) as f64).ceil() / 10.0)
+}
+
+fn listed(names: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    let hidden = names.len().saturating_sub(MAX_NAMED);
+    let more = if hidden > 0 { format!(" … and {hidden} more") } else { String::new() };
+    Vec::from_iter(names.take(MAX_NAMED)).join(separator) + &more
+}
+
+impl Presentation<'_> {
+    fn score_in_words(&self, score: Score, is_first: bool) -> String {
+        let (goal, clock) = (score.goal, self.problem.clock);
+        let is_dated = goal == Goal::Makespan && matches!(clock, Clock::Dated(_));
+        let shown = |value: i64| match goal.is_time() {
+            true if is_dated => clock.ending(value),
+            true => clock.length(value),
+            false => value.to_string(),
+        };
+        let name = match goal {
+            Goal::Makespan if is_dated => "Ends",
+            Goal::Makespan => "Makespan",
+            Goal::Tardiness => "Weighted tardiness",
+            Goal::Late => "Late tasks",
+            Goal::Flow => "Flow time",
+            Goal::Setup => "Setup time",
+            Goal::Dropped => "Priority left out",
+            Goal::Moves => "Tasks moved",
+            Goal::Shift => "Total shift",
+        };
+        let (value, bound) = (shown(score.value), shown(score.bound));
+        match (score.bound == score.value, is_first) {
+            _ if score.value == 0 && goal == Goal::Dropped => "No task is left out.".to_owned(),
+            (true, true) => format!("{name} {value}, proved optimal."),
+            (true, false) => format!("{name} {value}, proved optimal given the above."),
+            _ if is_dated => format!("{name} {value}. No schedule ends before {bound}."),
+            _ if score.bound == 0 => format!("{name} {value}, the best found."),
+            _ => format!("{name} {value}. No schedule has less than {bound} (gap {}).", gap(score)),
+        }
+    }
+
+    /// Sentences, the most important first.
+    pub(super) fn findings(&self) -> Vec<String> {
+        let (problem, clock) = (self.problem, self.problem.clock);
+        let name = |task: usize| problem.tasks[task].name.clone();
+        let mut lines = Vec::from_iter(self.scores.iter().enumerate().map(|(i, &s)| {
+            self.score_in_words(
+                s,
+                self.scores[..i].iter().all(|s| (s.goal, s.value) == (Goal::Dropped, 0)),
+            )
+        }));
+        lines.push(format!(
+            "Tasks: {}. Resources: {}.",
+            problem.tasks.len(),
+            problem.resources.len()
+        ));
+        let mut add = |label: &str, list: String| {
+            lines.extend((!list.is_empty()).then(|| format!("{label}: {list}.")))
+        };
+        if self.scores.iter().all(|score| score.goal != Goal::Makespan) {
+            add("End", clock.ending(self.span.1));
+        }
+        let late = self
+            .late()
+            .into_iter()
+            .map(|(task, by)| format!("{} by {}", name(task), clock.length(by)));
+        let has_due_dates = problem.tasks.iter().any(|task| task.due.is_some());
+        add(
+            "Late",
+            if has_due_dates && late.len() == 0 { "none".into() } else { listed(late, ", ") },
+        );
+        add("Left out", listed(self.dropped().into_iter().map(name), ", "));
+        add("Moved", listed(self.moved().into_iter().map(name), ", "));
+        let busiest = self.bottleneck().map(|r| {
+            format!("{}, busy for {}% of its working time", problem.resources[r].name, self.busy[r])
+        });
+        add("Bottleneck", busiest.unwrap_or_default());
+        let chain = Vec::from_iter(self.kept().into_iter().filter(|&task| self.is_critical[task]));
+        add("Critical chain", listed(chain.into_iter().map(name), " → "));
+        lines
+    }
+
+    /// A small plan of the user's own comes with its tasks.
+    pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
+        let (problem, clock) = (self.problem, self.problem.clock);
+        writeln!(out, "{}", self.findings().join("\n"))?;
+        if !problem.is_benchmark && problem.tasks.len() <= MAX_TASKS_LISTED {
+            let row = |task: usize| {
+                [
+                    problem.tasks[task].name.clone(),
+                    clock.moment(self.schedule[task].start),
+                    clock.ending(self.end(task)),
+                    self.team(task),
+                ]
+            };
+            let mut rows = vec![["Task", "Start", "End", "Resource"].map(String::from)];
+            rows.extend(self.kept().into_iter().map(row));
+            let [a, b, c] =
+                [0, 1, 2].map(|i| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0));
+            writeln!(out)?;
+            for [task, start, end, team] in rows {
+                writeln!(out, "{}", format!("{task:a$}  {start:b$}  {end:c$}  {team}").trim_end())?;
+            }
+        }
+        self.write_strip(out)
+    }
+}

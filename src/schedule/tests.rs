@@ -1,0 +1,209 @@
+//! Tiny plans that mix every feature, against brute force.
+
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use clap::ValueEnum;
+use csp::Status;
+use fastrand::Rng;
+
+use super::bounds::Margins;
+use super::calendar::Hours;
+use super::check::faults;
+use super::clock::Clock;
+use super::goal::{Goal, Stage};
+use super::local::{first_schedule, search};
+use super::obstacle::{Obstacle, reduced};
+use super::problem::*;
+use super::solve::solve;
+use crate::limits::Limits;
+
+fn sometimes<T>(rng: &mut Rng, one_in: u32, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+    (rng.u32(..one_in) == 0).then(|| make(rng))
+}
+
+/// Deadlines and the like lie within `span`.
+fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
+    let monday = NaiveDate::from_ymd_opt(2027, 3, 1).unwrap();
+    let mut problem =
+        Problem { clock: Clock::Dated(monday.into()), families: 3, ..Problem::default() };
+    let hours = |rng: &mut Rng| {
+        let (lunch, words) = (rng.i64(2..5), String::new());
+        Arc::new(Hours {
+            words,
+            shifts: vec![(rng.i64(0..2), lunch), (lunch + rng.i64(1..3), 900)],
+        })
+    };
+    problem.hours = sometimes(rng, 4, hours);
+    for index in 0..rng.usize(1..=3) {
+        let capacity = if rng.u32(..4) == 0 { 3 } else { 1 };
+        let setups = sometimes(rng, 2, |rng| (0..9).map(|_| rng.i64(-2..=3).max(0)).collect());
+        let (name, hours, setups) =
+            (format!("R{index}"), sometimes(rng, 3, hours), setups.filter(|_| capacity == 1));
+        problem.resources.push(Resource {
+            name,
+            capacity,
+            is_machine: capacity == 1,
+            hours,
+            calendar: 0,
+            setups,
+        });
+        let (from, resource) = (rng.i64(-1..span / 2), rng.bool().then_some(index));
+        let downtime = |rng: &mut Rng| Downtime {
+            resource,
+            during: (from, from + rng.i64(1..4)),
+            source: String::new(),
+        };
+        problem.downtimes.extend(sometimes(rng, 4, downtime));
+    }
+    let rarely = tasks as u32 + 2;
+    for index in 0..tasks {
+        let mode = |rng: &mut Rng| {
+            let demand = |(r, resource): (usize, &Resource)| {
+                rng.bool().then(|| (r, rng.i64(1..=resource.capacity)))
+            };
+            let demands = problem.resources.iter().enumerate().filter_map(demand).collect();
+            Mode::new(rng.i64(0..=3).max(rng.i64(0..=1)), demands)
+        };
+        let modes = (0..rng.usize(1..=2)).map(|_| mode(rng)).collect();
+        problem.tasks.push(Task {
+            job: rng.usize(..=index),
+            family: rng.usize(..3),
+            pauses: rng.bool(),
+            release: sometimes(rng, 3, |rng| rng.i64(0..span / 3)).unwrap_or(0),
+            due: sometimes(rng, 2, |rng| rng.i64(-1..span / 2)),
+            deadline: sometimes(rng, rarely, |rng| rng.i64(span / 4..span)),
+            weight: rng.i64(0..4),
+            pin: sometimes(rng, 2 * rarely, |rng| rng.i64(0..span)),
+            priority: sometimes(rng, 4, |rng| rng.i64(1..4)),
+            earlier: sometimes(rng, 6, |rng| Placement {
+                start: rng.i64(0..span / 2),
+                mode: rng.usize(..2),
+            }),
+            ..Task::new(format!("T{index}"), modes)
+        });
+        for before in index.saturating_sub(3)..index {
+            let link = |rng: &mut Rng| {
+                let least = sometimes(rng, 3, |rng| rng.i64(-2..=3)).unwrap_or(0);
+                let most = sometimes(rng, rarely / 2 + 1, |rng| least.max(0) + rng.i64(0..3));
+                Link { before, after: index, is_from_start: rng.u32(..4) == 0, least, most }
+            };
+            problem.links.extend(sometimes(rng, 3, link));
+        }
+    }
+    problem.unroll_calendars().unwrap();
+    problem
+}
+
+/// The best values of the goals, with every start up to `last` tried.
+fn brute_force(
+    problem: &Problem,
+    goals: &[Goal],
+    last: i64,
+    schedule: &mut Schedule,
+    task: usize,
+) -> Option<Vec<i64>> {
+    // Tasks that are still to come can mend some faults.
+    let is_final = |fault: &String| {
+        task == schedule.len() || !["missing", "setup"].iter().any(|word| fault.contains(word))
+    };
+    if faults(problem, schedule).iter().any(is_final) {
+        return None;
+    }
+    let Some(details) = problem.tasks.get(task) else {
+        return Some(goals.iter().map(|goal| goal.measure(problem, schedule)).collect());
+    };
+    let placements = (0..=last)
+        .flat_map(|start| (0..details.modes.len()).map(move |mode| Placement { start, mode }));
+    let placements = placements.chain(details.priority.map(|_| Placement::DROPPED));
+    let best = placements.filter_map(|placement| {
+        schedule[task] = placement;
+        brute_force(problem, goals, last, schedule, task + 1)
+    });
+    let best = best.min();
+    schedule[task] = Placement::DROPPED;
+    best
+}
+
+fn optimum(problem: &Problem, goals: &[Goal], last: i64) -> Option<Vec<i64>> {
+    brute_force(problem, goals, last, &mut vec![Placement::DROPPED; problem.tasks.len()], 0)
+}
+
+fn cases(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("CSP_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
+
+#[test]
+fn optima_agree_with_brute_force() {
+    let (mut feasible, mut infeasible) = (0, 0);
+    for seed in cases(400) {
+        let (rng, tasks) = (&mut Rng::with_seed(seed), [2, 3, 3, 3, 4][seed as usize % 5]);
+        let (mut problem, last) = (random_plan(rng, tasks, 10), [0, 0, 40, 14, 9][tasks]);
+        // With two tasks, the horizon is put to the test as well.
+        if tasks > 2 {
+            problem.last_end = Some(last);
+        }
+        let listed = Vec::from_iter(
+            (0..rng.usize(1..=2)).map(|_| *rng.choice(Goal::value_variants()).unwrap()),
+        );
+        let limits = Limits { threads: 1 + usize::from(seed % 7 == 0), ..Limits::default() };
+        let solved = solve(&problem, &listed, &limits, |_| {}).unwrap();
+        let found =
+            solved.schedule.map(|_| Vec::from_iter(solved.scores.iter().map(|score| score.value)));
+        assert_eq!(
+            found,
+            optimum(&problem, &Goal::in_order(&listed, &problem), last),
+            "seed {seed}"
+        );
+        assert_eq!(
+            solved.summary.status,
+            if found.is_some() { Status::Optimal } else { Status::Infeasible }
+        );
+        *(if found.is_some() { &mut feasible } else { &mut infeasible }) += 1;
+    }
+    assert!(feasible > 200 && infeasible > 40, "{feasible} feasible, {infeasible} infeasible");
+}
+
+#[test]
+fn obstacles_are_impossible_and_minimal() {
+    let mut explained = 0;
+    for seed in cases(300) {
+        let (problem, limits) = (random_plan(&mut Rng::with_seed(seed), 3, 8), Limits::default());
+        if solve(&problem, &[], &limits, |_| {}).unwrap().schedule.is_none() {
+            let Obstacle { facts, is_minimal } = Obstacle::of(&problem, &limits).unwrap();
+            let is_possible =
+                |facts: &[_]| optimum(&reduced(&problem, facts).unwrap(), &[], 24).is_some();
+            assert!(is_minimal && !is_possible(&facts), "seed {seed}");
+            let without = |place: usize| [&facts[..place], &facts[place + 1..]].concat();
+            assert!((0..facts.len()).all(|place| is_possible(&without(place))), "seed {seed}");
+            explained += 1;
+        }
+    }
+    assert!(explained > 30);
+}
+
+/// The largest have too many pairs for setups to be modelled.
+#[test]
+fn annealing_keeps_true_costs_on_larger_plans() {
+    let mut improved = 0;
+    for seed in cases(40) {
+        let tasks = if seed % 10 == 0 { 500 } else { 40 };
+        let mut problem = random_plan(&mut Rng::with_seed(seed), tasks, 10 * tasks as i64);
+        problem.tasks.iter_mut().for_each(|task| (task.pin, task.deadline) = (None, None));
+        problem.links.iter_mut().filter(|_| seed % 2 == 0).for_each(|link| link.most = None);
+        let goal = Goal::value_variants()[seed as usize % 8];
+        let start = first_schedule(&problem, &Margins::of(&problem), &[goal]);
+        if faults(&problem, &start).is_empty() {
+            let stage = Stage { goal: Some(goal), caps: vec![] };
+            let mut local = search(&problem, &stage, &start, seed, None);
+            (0..4).for_each(|_| local.turn(&mut |_| true));
+            let best = local.best();
+            assert_eq!(faults(&problem, &best.schedule), [""; 0], "seed {seed}");
+            assert_eq!(goal.measure(&problem, &best.schedule), best.cost, "seed {seed}");
+            improved += u32::from(best.cost < goal.measure(&problem, &start));
+            let limits = Limits { work: Some(300), ..Limits::default() };
+            assert!(solve(&problem, &[goal], &limits, |_| {}).unwrap().schedule.is_some());
+        }
+    }
+    assert!(improved > 12, "{improved}");
+}

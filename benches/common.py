@@ -21,6 +21,9 @@ class Options:
     data: Path
     quick: bool
     nq: Path | None
+    minizinc: Path
+    models: Path
+    keep_peers: bool
 
 
 @dataclass(frozen=True)

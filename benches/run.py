@@ -7,8 +7,10 @@ import argparse
 from pathlib import Path
 
 import exams
+import minizinc
 import queens
 import schedule
+import workshops
 from common import Options, csp
 
 SUITES = {
@@ -29,6 +31,12 @@ SUITES = {
         schedule.quality,
         schedule.scale,
         schedule.bounds,
+        workshops.workshops,
+        workshops.tables,
+        minizinc.agreement,
+        minizinc.challenge,
+        minizinc.held_out,
+        minizinc.flatzinc,
     )
 }
 
@@ -43,10 +51,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("data"), help="the public instances")
     parser.add_argument("--quick", action="store_true", help="fewer instances, shorter limits")
     parser.add_argument("--nq", type=Path, help="a binary of NQ.c, for the suite huge")
+    parser.add_argument("--minizinc", type=Path, default=Path(), help="MiniZinc and its solvers")
+    parser.add_argument("--models", type=Path, default=Path(), help="the public MiniZinc models")
+    parser.add_argument("--keep-peers", action="store_true", help="reuse their MiniZinc results")
     args = parser.parse_args()
+    options = Options(args.data, args.quick, args.nq, args.minizinc, args.models, args.keep_peers)
     csp()
     for name in args.suites:
-        SUITES[name](Options(args.data, args.quick, args.nq))
+        SUITES[name](options)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 const MAX_BYTES: u64 = 256 << 20;
 
 pub struct Source {
-    name: String,
+    pub name: String,
     pub text: String,
 }
 
@@ -41,6 +41,12 @@ impl Source {
 
     pub fn error(&self, line: usize, column: usize, cause: impl Display) -> Error {
         anyhow!("{}:{line}:{column}: {cause}", self.name)
+    }
+
+    pub fn error_at(&self, byte: usize, cause: impl Display) -> Error {
+        let before = &self.text[..byte];
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        self.error(before.matches('\n').count() + 1, column, cause)
     }
 
     pub fn error_at_end(&self, cause: impl Display) -> Error {

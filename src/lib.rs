@@ -30,10 +30,22 @@ mod harness;
 pub use constraints::custom::{Domains, Fact, Propagator};
 pub use engine::{Cancel, Failure, Limit, MAX_VALUE};
 pub use model::{
-    Bool, Condition, Domain, Error, Expr, Model, Rule, Solution, Task, Var, all_different, all_of,
-    any_of, cumulative, custom, disjunctive, element, max, min, predicate, sum, table,
+    Bool, Condition, Domain, Error, Expr, Model, Pick, Rule, Select, Solution, Task, Var,
+    all_different, all_of, any_of, circuit, cumulative, custom, disjunctive, element, max, min,
+    predicate, subcircuit, sum, table,
 };
 pub use search::{
     Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,
     Solver, State, Stats, Status, Worker,
 };
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! tune {
+    ($n:literal, $d:expr) => {{
+        static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
+            std::env::var($n).map_or($d as f64, |v| v.parse().unwrap())
+        });
+        *V
+    }};
+}

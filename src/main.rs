@@ -3,6 +3,7 @@
 
 mod cli;
 mod exams;
+mod flatzinc;
 mod input;
 mod limits;
 mod queens;

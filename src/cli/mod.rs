@@ -1,6 +1,7 @@
 //! Arguments, progress and exit status. No solving happens here.
 
 mod exams;
+mod flatzinc;
 mod queens;
 mod schedule;
 
@@ -30,6 +31,9 @@ enum Command {
     Queens(queens::Queens),
     Exams(exams::Exams),
     Schedule(schedule::Schedule),
+    Solve(flatzinc::Solve),
+    #[command(subcommand)]
+    Minizinc(flatzinc::Minizinc),
 }
 
 /// The options of every command.
@@ -132,6 +136,8 @@ pub fn run() -> ExitCode {
         Command::Queens(queens) => queens.run(),
         Command::Exams(exams) => exams.run(),
         Command::Schedule(schedule) => schedule.run(),
+        Command::Solve(solve) => solve.run(),
+        Command::Minizinc(minizinc) => minizinc.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(is_closed_pipe) {

@@ -48,7 +48,7 @@ fn post_pigeonhole(engine: &mut Engine, views: &[View], guard: Lit) {
     if max - min + 1 < views.len() as i64 {
         return engine.assert(!guard);
     }
-    if engine.is_textbook || max - min >= MAX_TRACKED_SPAN {
+    if engine.is_textbook || views.len() == 2 || max - min >= MAX_TRACKED_SPAN {
         return;
     }
     let is_taken = |value: &i64| views.iter().any(|&view| store.contains(view, *value));

@@ -1,7 +1,9 @@
 //! The item at a variable position. The first argument is the index, from 0; the rest are the items.
 
-use super::{Builder, Function, Overflow};
-use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
+use std::collections::BTreeMap;
+
+use super::{Builder, Function, MAX_OPTIONAL_LITERALS, Overflow};
+use crate::engine::{Cost, Fallible, Lit, MAX_VALUE, Propagate, Store, View, Wake};
 
 pub struct Element;
 
@@ -10,21 +12,93 @@ impl Function for Element {
         args[1..].get(usize::try_from(args[0]).ok()?).copied()
     }
 
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow> {
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow> {
         let (index, items) = (args[0], &args[1..]);
         let ranges = items.iter().map(|&view| builder.range(view));
         let Some(range) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
             return Ok((View::constant(0), Lit::FALSE));
         };
-        let result = builder.new_variable(range)?;
+        let result = builder.result(named, range)?;
         let defined =
             builder.conjunction(&[index.at_least(0), index.at_most(items.len() as i64 - 1)]);
         builder.engine.track_values(index, items.len());
+        if named.is_some() {
+            builder.engine.assert(defined);
+        }
+        let store = &builder.engine.store;
+        let constants: Option<Vec<i64>> = items.iter().map(|&item| store.value(item)).collect();
+        if let Some(constants) =
+            constants.filter(|_| store.is_true(defined) && builder.has_literals(index))
+        {
+            post_constants(builder, index, &constants, result);
+            return Ok((result, defined));
+        }
+        let is_tied = builder.engine.store.is_true(defined) && builder.has_literals(index);
+        if is_tied {
+            tie_to_items(builder, index, items, result);
+            if builder.engine.store.value(result).is_some() {
+                return Ok((result, defined));
+            }
+        }
         let wakes = items.iter().chain([&result]).map(|&view| Wake::Bounds(view));
-        let propagator = Lookup { index, items: items.into(), result };
+        let propagator =
+            Lookup { index, items: items.into(), result, supports: is_tied.then_some([0; 2]) };
         let wakes = wakes.chain([Wake::Domain(index)]);
         builder.engine.add_propagator(propagator, Cost::Medium, defined, wakes);
         Ok((result, defined))
+    }
+}
+
+/// With learning, clauses say it all: each place gives its value, and each value needs a place.
+fn post_constants(builder: &mut Builder, index: View, items: &[i64], result: View) {
+    let mut places = BTreeMap::<i64, Vec<Lit>>::new();
+    for (place, &item) in (0..).zip(items) {
+        let is_chosen = builder.equals(index, place);
+        if !builder.engine.store.is_false(is_chosen) {
+            places.entry(item).or_default().push(is_chosen);
+        }
+    }
+    let (min, max) = builder.range(result);
+    if max - min < 4 * places.len() as i128 {
+        builder.engine.track_values(result, items.len());
+    }
+    let (engine, mut below) = (&mut builder.engine, -MAX_VALUE - 1);
+    for (value, places) in places {
+        engine.add_clause([result.at_most(below), result.at_least(value)]);
+        let facts = match engine.store.value_literal(result, value) {
+            Some(equal) => vec![equal],
+            None => vec![result.at_least(value), result.at_most(value)],
+        };
+        for &fact in &facts {
+            places.iter().for_each(|&is_chosen| engine.add_clause([!is_chosen, fact]));
+        }
+        engine.add_clause(facts.iter().map(|&fact| !fact).chain(places));
+        below = value;
+    }
+    engine.assert(result.at_most(below));
+}
+
+/// Each place makes its item equal to the result: in bounds, and if they are few in values too.
+fn tie_to_items(builder: &mut Builder, index: View, items: &[View], result: View) {
+    let span = |view: View| builder.range(view).1 - builder.range(view).0;
+    let widest = items.iter().chain([&result]).map(|&view| span(view)).max().unwrap_or(0);
+    let is_small = widest < crate::tune!("EW", 32) as i128
+        && widest * items.len() as i128 <= crate::tune!("EN", 2000) as i128;
+    for (place, &item) in (0..).zip(items) {
+        let is_chosen = builder.equals(index, place);
+        if is_small
+            && builder.engine.clause_literals() < MAX_OPTIONAL_LITERALS
+            && !builder.engine.store.is_false(is_chosen)
+        {
+            builder.post_same_values(item, result, is_chosen);
+        }
+        builder.engine.add_at_most(item, result, is_chosen);
+        builder.engine.add_at_most(result, item, is_chosen);
     }
 }
 
@@ -32,12 +106,31 @@ struct Lookup {
     index: View,
     items: Vec<View>,
     result: View,
+    /// If the items are tied to the result: for each side, a place that lately allowed its bound.
+    supports: Option<[usize; 2]>,
 }
 
 impl Lookup {
     /// Reasons about the lower bounds of `side(item)` and `side(result)`.
-    fn propagate_side(&self, store: &mut Store, side: impl Fn(View) -> View) -> Fallible {
+    fn propagate_side(
+        &mut self,
+        store: &mut Store,
+        which: usize,
+        side: impl Fn(View) -> View,
+    ) -> Fallible {
         let (index, result) = (self.index, side(self.result));
+        if let Some(supports) = &mut self.supports {
+            let allows = |&place: &usize| {
+                store.min(side(self.items[place])) <= store.min(result)
+                    && store.contains(index, place as i64)
+            };
+            if let Some(place) =
+                (supports[which]..self.items.len()).chain(0..supports[which]).find(allows)
+            {
+                supports[which] = place;
+                return Ok(());
+            }
+        }
         let items = || (0..).zip(self.items.iter().map(|&item| side(item)));
         let mut least = i64::MAX;
         for (place, item) in items() {
@@ -77,7 +170,7 @@ impl Lookup {
 
 impl Propagate for Lookup {
     fn propagate(&mut self, store: &mut Store) -> Fallible {
-        self.propagate_side(store, |view| view)?;
-        self.propagate_side(store, |view| -view)
+        self.propagate_side(store, 0, |view| view)?;
+        self.propagate_side(store, 1, |view| -view)
     }
 }

@@ -19,6 +19,22 @@ impl Builder {
         })
     }
 
+    /// Whether there is learning, and each value of the view has a literal at no further cost.
+    pub fn has_literals(&self, view: View) -> bool {
+        let store = &self.engine.store;
+        store.is_learning() && (store.tracks_values(view) || store.max(view) - store.min(view) < 2)
+    }
+
+    /// Under `guard`, either view has a value only if the other has it.
+    pub fn post_same_values(&mut self, left: View, right: View, guard: Lit) {
+        for (from, to) in [(left, right), (right, left)] {
+            for value in Vec::from_iter(self.engine.store.values(from)) {
+                let lits = [!guard, !self.equals(from, value), self.equals(to, value)];
+                self.engine.add_clause(lits);
+            }
+        }
+    }
+
     /// Requires `guard → view ≠ value`.
     pub fn exclude(&mut self, view: View, value: i64, guard: Lit) {
         self.engine.track_values(view, 1);

@@ -1,9 +1,10 @@
 //! A weighted sum compared with zero.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Builder, Overflow, all_different, narrow};
-use crate::engine::{Cost, Fallible, Lit, Propagate, Signed, Store, View, Wake};
+use super::{Builder, MAX_OPTIONAL_LITERALS, Overflow, all_different, narrow};
+use crate::engine::{Cost, Engine, Fallible, Lit, Propagate, Signed, Store, View, Wake};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -137,32 +138,16 @@ impl Builder {
     /// Requires `guard → sum ⋚ 0`.
     pub fn compare(&mut self, sum: Sum, comparison: Comparison, guard: Lit) {
         match comparison {
-            Comparison::AtMost => self.post_at_most(sum, guard),
+            Comparison::AtMost => post_at_most(&mut self.engine, sum, guard),
             Comparison::Above => {
-                self.post_at_most(Sum { constant: 1 - sum.constant, ..sum.negated() }, guard);
+                post_at_most(
+                    &mut self.engine,
+                    Sum { constant: 1 - sum.constant, ..sum.negated() },
+                    guard,
+                );
             }
             Comparison::Equal => self.post_equal(sum, guard),
             Comparison::NotEqual => self.post_not_equal(sum, guard),
-        }
-    }
-
-    fn post_at_most(&mut self, sum: Sum, guard: Lit) {
-        let engine = &mut self.engine;
-        let (sum, _) = sum.reduced(&engine.store);
-        match sum.terms[..] {
-            _ if sum.negated().min(&engine.store) >= 0 => {}
-            _ if sum.min(&engine.store) > 0 => engine.assert(!guard),
-            [(_, x)] => engine.add_clause([!guard, View::from(x).at_most(-sum.constant)]),
-            [(1, x), (1, y)] => {
-                engine.add_at_most(View::from(x) + sum.constant, (-y).into(), guard)
-            }
-            _ => {
-                let wakes: Vec<Signed> = sum.terms.iter().map(|&(_, x)| x).collect();
-                let wakes = wakes.into_iter().chain([guard.signed()]).map(|x| Wake::Min(x.into()));
-                let floors = sum.terms.iter().map(|&(_, x)| engine.store.lower(x)).collect();
-                let cost = if sum.terms.len() <= 8 { Cost::Low } else { Cost::Medium };
-                engine.add_propagator(AtMost { sum, floors, guard }, cost, Lit::TRUE, wakes);
-            }
         }
     }
 
@@ -170,8 +155,61 @@ impl Builder {
         if !sum.clone().reduced(&self.engine.store).1 {
             return self.engine.assert(!guard);
         }
-        self.post_at_most(sum.negated(), guard);
-        self.post_at_most(sum, guard);
+        if guard == Lit::TRUE && sum.terms.len() > 2 {
+            self.equations.push(sum.clone());
+        }
+        if let Some([left, right]) = self.small_pair(&sum) {
+            self.post_same_values(left, right, guard);
+        }
+        post_at_most(&mut self.engine, sum.negated(), guard);
+        post_at_most(&mut self.engine, sum, guard);
+    }
+
+    /// With learning: the sides of `x − y`, if they have so few values that a clause for each pays.
+    fn small_pair(&mut self, sum: &Sum) -> Option<[View; 2]> {
+        let [(1, x), (1, y)] = sum.terms[..] else { return None };
+        let (sides, store) = ([View::from(x) + sum.constant, (-y).into()], &self.engine.store);
+        let is_small =
+            |&view: &View| store.max(view) - store.min(view) < crate::tune!("SP", 16) as i64;
+        (store.is_learning()
+            && sides.iter().all(is_small)
+            && self.engine.clause_literals() < MAX_OPTIONAL_LITERALS)
+            .then_some(sides)
+    }
+
+    /// What a view comes to: weighted views and a constant. Totals are replaced by their parts.
+    pub fn parts_of(&self, view: View) -> (Vec<(i64, View)>, i64) {
+        let store = &self.engine.store;
+        let reach = |&&(a, x): &&(i64, Signed)| a * (store.max(x.into()) - store.lower(x));
+        let mut totals = FxHashMap::default();
+        for equation in &self.equations {
+            let own = equation.terms.iter().find(|&&(a, x)| a == 1 && x.var() == view.var());
+            if let Some(&(1, total)) = own.or(equation.terms.iter().max_by_key(reach)) {
+                totals.entry(total.var()).or_insert((total, equation));
+            }
+        }
+        let (mut open, mut terms, mut constant) =
+            (vec![(1, view.signed)], vec![], i128::from(view.offset));
+        while let Some((weight, x)) = open.pop() {
+            let Some((total, equation)) = totals.remove(&x.var()).filter(|_| weight <= 1 << 20)
+            else {
+                terms.push((weight, x.into()));
+                continue;
+            };
+            let rest = if total == x { equation.negated() } else { equation.clone() };
+            constant += i128::from(weight) * i128::from(rest.constant);
+            open.extend(
+                rest.terms
+                    .iter()
+                    .filter(|term| term.1.var() != x.var())
+                    .map(|&(a, y)| (a.saturating_mul(weight), y)),
+            );
+        }
+        let merged =
+            constant.try_into().ok().and_then(|constant| Sum::new(store, &terms, constant).ok());
+        merged.map_or((vec![], 0), |sum| {
+            (sum.terms.iter().map(|&(a, x)| (a, x.into())).collect(), sum.constant)
+        })
     }
 
     fn post_not_equal(&mut self, sum: Sum, guard: Lit) {
@@ -187,6 +225,12 @@ impl Builder {
                 let views = [View::from(x) + sum.constant, (-y).into()];
                 all_different::post(&mut self.engine, &views, guard);
             }
+            _ if let Some([left, right]) = self.small_pair(&sum) => {
+                for value in Vec::from_iter(self.engine.store.values(left)) {
+                    let lits = [!guard, !self.equals(left, value), !self.equals(right, value)];
+                    self.engine.add_clause(lits);
+                }
+            }
             _ => {
                 let views: Vec<View> = sum.terms.iter().map(|&(_, x)| x.into()).collect();
                 views.iter().for_each(|&view| self.engine.track_values(view, 1));
@@ -198,11 +242,51 @@ impl Builder {
     }
 }
 
+fn post_at_most(engine: &mut Engine, sum: Sum, guard: Lit) {
+    let (sum, _) = sum.reduced(&engine.store);
+    match sum.terms[..] {
+        _ if sum.negated().min(&engine.store) >= 0 => {}
+        _ if sum.min(&engine.store) > 0 => engine.assert(!guard),
+        [(_, x)] => engine.add_clause([!guard, View::from(x).at_most(-sum.constant)]),
+        [(1, x), (1, y)] => engine.add_at_most(View::from(x) + sum.constant, (-y).into(), guard),
+        _ => {
+            let (mut sum, store) = (sum, &engine.store);
+            let reach = |&(a, x): &(i64, Signed)| a * (store.max(x.into()) - store.lower(x));
+            sum.terms.sort_by_key(|term| -reach(term));
+            let reaches: Vec<i64> = sum.terms.iter().map(reach).collect();
+            let excess = -sum.negated().min(store);
+            if sum.terms.iter().all(|&(a, _)| a >= excess) {
+                // Any one term below its greatest value is enough.
+                let below = sum.terms.iter().map(|&(_, x)| !x.at_least(store.max(x.into())));
+                return engine.add_clause(Vec::from_iter(below.chain([!guard])));
+            }
+            let wakes: Vec<Signed> = sum.terms.iter().map(|&(_, x)| x).collect();
+            let wakes = wakes.into_iter().chain([guard.signed()]).map(|x| Wake::Min(x.into()));
+            let floors = sum.terms.iter().map(|&(_, x)| engine.store.lower(x)).collect();
+            let cost = if sum.terms.len() <= 8 { Cost::Low } else { Cost::Medium };
+            engine.add_propagator(AtMost { sum, floors, reaches, guard }, cost, Lit::TRUE, wakes);
+        }
+    }
+}
+
+/// A new variable that is at least `least`, and at least the sum. `None` if it could overflow.
+pub fn new_upper_sum(engine: &mut Engine, views: &[View], least: i64) -> Option<View> {
+    let mut sum =
+        Sum::new(&engine.store, &Vec::from_iter(views.iter().map(|&view| (1, view))), 0).ok()?;
+    let most = narrow((-sum.negated().min(&engine.store)).into()).ok()?;
+    let total = engine.new_variable(narrow(least.into()).ok()?, most);
+    sum.terms.push((1, -total.signed));
+    post_at_most(engine, sum, Lit::TRUE);
+    Some(total)
+}
+
 /// `guard → sum ≤ 0`. It also falsifies its guard.
 struct AtMost {
     sum: Sum,
     /// Each term's lower bound at the root, which needs no literal.
     floors: Vec<i64>,
+    /// The most that each term can add to that. The terms are in falling order of it.
+    reaches: Vec<i64>,
     guard: Lit,
 }
 
@@ -215,7 +299,8 @@ impl Propagate for AtMost {
         if slack < 0 {
             return store.infer_lazily(if active { Lit::FALSE } else { !self.guard });
         }
-        for &(a, x) in self.sum.terms.iter().filter(|_| active) {
+        let terms = self.sum.terms.iter().zip(&self.reaches);
+        for (&(a, x), _) in terms.take_while(|&(_, &reach)| active && reach > slack) {
             let (view, min) = (View::from(x), store.lower(x));
             if a * (store.max(view) - min) > slack {
                 store.infer_lazily(view.at_most(min + slack / a))?;
@@ -227,23 +312,27 @@ impl Propagate for AtMost {
     /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.
     fn explain(&self, store: &Store, lit: Lit, position: usize, why: &mut Vec<Lit>) {
         let supposed = !lit;
-        let bound = |x: Signed| {
-            if x == supposed.signed() { supposed.bound() } else { store.lower_before(x, position) }
-        };
-        let least: i64 = self.sum.terms.iter().map(|&(a, x)| a * bound(x)).sum();
-        let mut excess = least + self.sum.constant - 1;
-        let mut last = None;
+        let (mut excess, mut raised) = (self.sum.constant - 1, SmallVec::<[_; 64]>::new());
         for (&(a, x), &floor) in self.sum.terms.iter().zip(&self.floors) {
-            let gain = a * (bound(x) - floor);
-            if x == supposed.signed() {
-                continue;
-            } else if gain <= excess {
-                excess -= gain;
-            } else {
-                why.extend(last.replace((a, x)).map(|(_, x)| x.at_least(bound(x))));
+            let bound = match store.lower(x) {
+                _ if x == supposed.signed() => supposed.bound(),
+                now if now == floor => floor,
+                _ => store.lower_before(x, position),
+            };
+            excess += a * bound;
+            if bound > floor && x != supposed.signed() {
+                raised.push((a, x.at_least(bound), a * (bound - floor)));
             }
         }
-        why.extend(last.map(|(a, x)| x.at_least(bound(x) - excess / a)));
+        let mut last = None;
+        for &(a, bound, gain) in raised.iter().rev() {
+            if gain <= excess {
+                excess -= gain;
+            } else {
+                why.extend(last.replace((a, bound)).map(|(_, bound)| bound));
+            }
+        }
+        why.extend(last.map(|(a, bound)| bound.signed().at_least(bound.bound() - excess / a)));
         if supposed.signed() != self.guard.signed() || supposed < self.guard {
             why.push(self.guard);
         }

@@ -12,12 +12,17 @@ impl Function for Maximum {
         args.iter().copied().max()
     }
 
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow> {
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow> {
         let ranges = args.iter().map(|&view| builder.range(view));
         let Some(range) = ranges.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else {
             return Ok((View::constant(0), Lit::FALSE));
         };
-        let (result, engine) = (builder.new_variable(range)?, &mut builder.engine);
+        let (result, engine) = (builder.result(named, range)?, &mut builder.engine);
         args.iter().for_each(|&view| engine.add_at_most(view, result, Lit::TRUE));
         let wakes = args.iter().map(|&view| Wake::Min(-view)).chain([Wake::Min(result)]);
         engine.add_propagator(Reached { args: args.into(), result }, Cost::Low, Lit::TRUE, wakes);
@@ -30,9 +35,16 @@ impl Function for Minimum {
         args.iter().copied().min()
     }
 
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow> {
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow> {
         let negated: Vec<View> = args.iter().map(|&view| -view).collect();
-        Maximum.post(builder, &negated).map(|(result, defined)| (-result, defined))
+        Maximum
+            .post(builder, &negated, named.map(|view| -view))
+            .map(|(result, defined)| (-result, defined))
     }
 }
 
@@ -41,11 +53,16 @@ impl Function for Absolute {
         args[0].checked_abs()
     }
 
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow> {
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow> {
         match builder.range(args[0]) {
             (0.., _) => Ok((args[0], Lit::TRUE)),
             (_, ..=0) => Ok((-args[0], Lit::TRUE)),
-            _ => Maximum.post(builder, &[args[0], -args[0], View::constant(0)]),
+            _ => Maximum.post(builder, &[args[0], -args[0], View::constant(0)], named),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One file per constraint: what it means, then how it propagates.
 
 pub mod all_different;
+pub mod circuit;
 pub mod cumulative;
 pub mod custom;
 mod disjunctive;
@@ -15,11 +16,15 @@ pub mod product;
 pub mod table;
 mod time_table;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use crate::engine::{Engine, Lit, MAX_VALUE, View};
 pub use disjunctive::Ordering;
+
+/// Past this many literals in clauses, none are added that only make propagation stronger.
+const MAX_OPTIONAL_LITERALS: usize = 2_000_000;
 
 /// A constraint over a list of arguments.
 pub trait Relation: Send + Sync {
@@ -36,7 +41,13 @@ pub trait Function: Send + Sync {
     fn value(&self, args: &[i64]) -> Option<i64>;
 
     /// Returns a view of the result, and a literal that is true where the function is defined.
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow>;
+    /// The result must equal `named`, which may therefore serve as that view.
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow>;
 }
 
 /// A value could leave the range that the engine handles.
@@ -47,6 +58,9 @@ pub struct Overflow;
 pub struct Builder {
     pub engine: Engine,
     equalities: HashMap<(usize, i64), Lit>,
+    indicators: HashMap<Lit, View>,
+    /// The sums that are always zero.
+    equations: Vec<linear::Sum>,
     pairs: HashSet<[cumulative::Interval; 2]>,
     /// The Booleans that order two tasks, which neighbourhood search keeps or frees.
     pub orderings: Vec<Ordering>,
@@ -56,8 +70,16 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(engine: Engine) -> Self {
-        let (equalities, pairs) = Default::default();
-        Builder { engine, equalities, pairs, orderings: vec![], starts: vec![] }
+        let (equalities, indicators, equations, pairs) = Default::default();
+        Builder {
+            engine,
+            equalities,
+            indicators,
+            equations,
+            pairs,
+            orderings: vec![],
+            starts: vec![],
+        }
     }
 
     pub fn range(&self, view: View) -> (i128, i128) {
@@ -66,6 +88,18 @@ impl Builder {
 
     pub fn new_variable(&mut self, (min, max): (i128, i128)) -> Result<View, Overflow> {
         Ok(self.engine.new_variable(narrow(min)?, narrow(max)?))
+    }
+
+    /// The view for a function's result, which lies in this range.
+    pub fn result(
+        &mut self,
+        named: Option<View>,
+        (min, max): (i128, i128),
+    ) -> Result<View, Overflow> {
+        let Some(view) = named else { return self.new_variable((min, max)) };
+        self.engine.assert(view.at_least(saturate(min)));
+        self.engine.assert(view.at_most(saturate(max)));
+        Ok(view)
     }
 
     /// A literal that is true exactly when all of `lits` are.
@@ -94,11 +128,21 @@ impl Builder {
         if self.range(view) == (0, 1) {
             return view;
         }
-        let boolean = self.engine.new_literal();
-        self.engine.add_clause([!boolean, lit]);
-        self.engine.add_clause([boolean, !lit]);
-        boolean.signed().into()
+        if let Some(&opposite) = self.indicators.get(&!lit) {
+            return -opposite + 1;
+        }
+        *self.indicators.entry(lit).or_insert_with(|| {
+            let boolean = self.engine.new_literal();
+            self.engine.add_clause([!boolean, lit]);
+            self.engine.add_clause([boolean, !lit]);
+            boolean.signed().into()
+        })
     }
+}
+
+/// Values beyond every domain all say the same.
+pub fn saturate(value: i128) -> i64 {
+    value.clamp((-MAX_VALUE - 1).into(), (MAX_VALUE + 1).into()) as i64
 }
 
 /// The value, if a variable can take it.

@@ -1,7 +1,7 @@
 //! The product of two arguments.
 
-use super::{Builder, Function, Overflow};
-use crate::engine::{Cost, Fallible, Lit, MAX_VALUE, Propagate, Store, View, Wake};
+use super::{Builder, Function, Overflow, saturate};
+use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
 
 pub struct Product;
 
@@ -10,10 +10,15 @@ impl Function for Product {
         args[0].checked_mul(args[1])
     }
 
-    fn post(&self, builder: &mut Builder, args: &[View]) -> Result<(View, Lit), Overflow> {
+    fn post(
+        &self,
+        builder: &mut Builder,
+        args: &[View],
+        named: Option<View>,
+    ) -> Result<(View, Lit), Overflow> {
         let (min, max) = corners(&builder.engine.store, args[0], args[1]);
         let result =
-            builder.new_variable((if args[0] == args[1] { min.max(0) } else { min }, max))?;
+            builder.result(named, (if args[0] == args[1] { min.max(0) } else { min }, max))?;
         post(builder, [args[0], args[1]], result);
         Ok((result, Lit::TRUE))
     }
@@ -30,10 +35,6 @@ fn corners(store: &Store, x: View, y: View) -> (i128, i128) {
     let products = ends(x).map(|x| ends(y).map(|y| x * y));
     let products = products.as_flattened().iter();
     products.fold((i128::MAX, i128::MIN), |(min, max), &value| (min.min(value), max.max(value)))
-}
-
-fn saturate(value: i128) -> i64 {
-    value.clamp((-MAX_VALUE - 1).into(), (MAX_VALUE + 1).into()) as i64
 }
 
 struct Multiply {

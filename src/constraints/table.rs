@@ -8,6 +8,8 @@ use fixedbitset::FixedBitSet;
 use super::{Builder, Relation};
 use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
 
+const MAX_CELLS_IN_CLAUSES: usize = 200_000;
+
 pub struct Table {
     pub rows: Vec<Vec<i64>>,
 }
@@ -22,7 +24,7 @@ impl Relation for Table {
         let fits =
             |row: &Vec<i64>| args.iter().zip(row).all(|(&x, &v)| engine.store.contains(x, v));
         let rows: Vec<usize> = (0..self.rows.len()).filter(|&r| fits(&self.rows[r])).collect();
-        let mut columns = vec![];
+        let mut columns: Vec<(View, Vec<Support>)> = vec![];
         for (column, &view) in args.iter().enumerate() {
             let mut supports = BTreeMap::<i64, Vec<u32>>::new();
             for (place, &row) in rows.iter().enumerate() {
@@ -32,14 +34,49 @@ impl Relation for Table {
             let with_set = |(value, rows)| Support::new(value, rows);
             columns.push((view, supports.into_iter().map(with_set).collect()));
         }
+        let is_small = rows.len() * args.len() <= MAX_CELLS_IN_CLAUSES;
+        if guard == Lit::TRUE && is_small && args.iter().all(|&view| builder.has_literals(view)) {
+            return post_clauses(builder, rows.len(), &columns);
+        }
         let live = FixedBitSet::with_capacity(rows.len());
         let propagator = Supports { table: self, rows, columns, live };
-        engine.add_propagator(
+        builder.engine.add_propagator(
             propagator,
             Cost::Medium,
             guard,
             args.iter().map(|&x| Wake::Domain(x)),
         );
+    }
+}
+
+/// With learning, clauses propagate as much, and give far shorter reasons: each row has a literal,
+/// a row gives its values, and each value needs a row. Of two columns, one names the other's rows.
+fn post_clauses(builder: &mut Builder, rows: usize, columns: &[(View, Vec<Support>)]) {
+    let mut lits = vec![Lit::FALSE; rows];
+    if columns.len() != 2 {
+        lits.fill_with(|| builder.engine.new_literal());
+        builder.engine.add_clause(lits.iter().copied());
+    }
+    for (column, (view, supports)) in columns.iter().enumerate() {
+        if let [first, second] = columns {
+            let (other, supports) = if column == 0 { second } else { first };
+            for support in supports {
+                let equal = builder.equals(*other, support.value);
+                support.rows.iter().for_each(|&row| lits[row as usize] = equal);
+            }
+        }
+        for value in Vec::from_iter(builder.engine.store.values(*view)) {
+            let (equal, place) =
+                (builder.equals(*view, value), supports.binary_search_by_key(&value, |s| s.value));
+            let own = place
+                .iter()
+                .flat_map(|&place| &supports[place].rows)
+                .map(|&row| lits[row as usize]);
+            if columns.len() != 2 {
+                own.clone().for_each(|row| builder.engine.add_clause([!row, equal]));
+            }
+            builder.engine.add_clause(own.chain([!equal]));
+        }
     }
 }
 

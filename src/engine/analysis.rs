@@ -65,6 +65,16 @@ impl Engine {
         debug_assert!(result.is_ok(), "the first literal of a nogood is open at its level");
     }
 
+    /// Spares the clauses behind the present bounds at the next reduction. They hold a search's
+    /// place, if it goes the same way again.
+    pub fn keep_reasons(&mut self) {
+        for change in &self.store.trail {
+            if let Reason::Clause(clause) = change.reason {
+                self.clauses.spare(clause);
+            }
+        }
+    }
+
     /// Forgets the less useful learnt clauses. Only at the root, after propagation.
     pub fn reduce_clauses(&mut self) {
         self.infeasible |= self.clauses.reduce(&mut self.store).is_err();

@@ -81,6 +81,7 @@ impl Store {
         signed.orient(self.bases[signed.var()] + i64::from(bit))
     }
 
+    #[inline]
     pub fn contains(&self, view: View, value: i64) -> bool {
         if value < self.min(view) || value > self.max(view) {
             return false;
@@ -139,7 +140,17 @@ impl Store {
                 let up_to = |end| self.lists[list as usize].partition_point(|&value| value < end);
                 up_to(max + 1) - up_to(min)
             }
-            Holes::Literals(_) => self.values(view).count(),
+            Holes::Literals(first) => {
+                let [from, to] =
+                    [min, max + 1].map(|value| 2 * (first as usize + (value - base) as usize));
+                self.lower[from..to]
+                    .as_chunks::<2>()
+                    .0
+                    .iter()
+                    .filter(|bounds| bounds[1] < 0)
+                    .count()
+                    .max(1)
+            }
             _ => return (max - min + 1) as u64,
         };
         size as u64

@@ -14,6 +14,7 @@ mod propagation;
 mod queue;
 mod store;
 mod value_literals;
+mod watches;
 
 pub use analysis::{Analyser, Nogood};
 pub use holes::MAX_TRACKED_SPAN;
@@ -66,7 +67,8 @@ impl Engine {
     /// An empty range makes the problem infeasible.
     pub fn new_variable(&mut self, min: i64, max: i64) -> View {
         self.infeasible |= min > max;
-        self.clauses.add_variable();
+        self.clauses.watches.add_variable();
+        self.progress.add_variable();
         self.edges.add_variable();
         self.queue.add_variable();
         self.store.add_variable(min, max.max(min))
@@ -145,7 +147,22 @@ impl Engine {
         match (store.value(left), store.value(right)) {
             (Some(value), _) => self.add_clause([!guard, right.at_least(value)]),
             (_, Some(value)) => self.add_clause([!guard, left.at_most(value)]),
+            // Clauses cost nothing until they are nearly false.
+            _ if left.var() != right.var()
+                && [left, right].iter().any(|&v| store.max(v) - store.min(v) == 1) =>
+            {
+                let (small, large) = if store.max(left) - store.min(left) == 1 {
+                    (left, right)
+                } else {
+                    (-right, -left)
+                };
+                for bound in store.min(small)..=store.max(small) {
+                    self.add_clause([!guard, small.at_most(bound - 1), large.at_least(bound)]);
+                }
+            }
             _ if left.signed != right.signed => {
+                [left, right].iter().for_each(|view| self.progress.note_edge(view.var()));
+                self.progress.note_edge(guard.var());
                 self.edges.add(left.signed, right.signed, weight, guard);
             }
             _ if weight > 0 => self.assert(!guard),
@@ -166,7 +183,12 @@ impl Engine {
         guard: Lit,
         wakes: impl IntoIterator<Item = Wake>,
     ) {
-        self.queue.add(Box::new(propagator), cost, guard, wakes.into_iter());
+        let id = self.queue.add(Box::new(propagator), cost, guard, wakes.into_iter());
+        self.queue.scope(id).iter().for_each(|&var| self.progress.note_propagator(var as usize));
+    }
+
+    pub fn clause_literals(&self) -> usize {
+        self.clauses.size()
     }
 
     /// Roughly, the number of constraints on a variable.
@@ -176,7 +198,7 @@ impl Engine {
 
     /// The constraints on a variable, apart from `≠` between words.
     fn listeners(&self, var: usize) -> usize {
-        let on = |s| self.clauses.degree(s) + self.edges.degree(s) + self.queue.degree(s);
+        let on = |s| self.clauses.watches.degree(s) + self.edges.degree(s) + self.queue.degree(s);
         on(Signed::of(var)) + on(-Signed::of(var))
     }
 }

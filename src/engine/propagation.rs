@@ -62,10 +62,27 @@ pub(super) struct Progress {
     skipped: Vec<i64>,
     /// By variable: whether anything but `≠` listens to it.
     heard: Vec<bool>,
+    /// By variable: whether it has edges, and propagators. Most have neither, which saves a look.
+    kinds: Vec<[bool; 2]>,
     next_poll: u64,
     /// Where the last failure arose: the variable being passed on, and the propagator if any.
     source: usize,
     culprit: Option<u32>,
+}
+
+impl Progress {
+    pub fn add_variable(&mut self) {
+        self.skipped.extend([NONE_SKIPPED; 2]);
+        self.kinds.push([false; 2]);
+    }
+
+    pub fn note_edge(&mut self, var: usize) {
+        self.kinds[var][0] = true;
+    }
+
+    pub fn note_propagator(&mut self, var: usize) {
+        self.kinds[var][1] = true;
+    }
 }
 
 impl Engine {
@@ -75,9 +92,8 @@ impl Engine {
         self.interrupt.check()?;
         let variables = self.store.variables();
         self.store.forget_root();
-        self.progress.skipped = vec![NONE_SKIPPED; 2 * variables];
         // Clauses move their watches, so any variable may come to be heard by one.
-        let any_clause = (0..2 * variables).any(|s| self.clauses.degree(Signed::from_index(s)) > 0);
+        let any_clause = self.clauses.size() > 0;
         self.progress.heard = (0..variables).map(|v| any_clause || self.listeners(v) > 0).collect();
         for signed in self.edges.topological_order() {
             self.infeasible |= self.bound_rose(signed, UNSEEN).is_err();
@@ -91,7 +107,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Passes on every change since the last call. No constraint but a clause may follow the first.
+    /// Passes on every change since the last call. After the first, only a learning search may
+    /// add variables and constraints.
     #[inline]
     pub fn propagate(&mut self, reach: Reach) -> Result<(), Halt> {
         if self.progress.heard.is_empty() {
@@ -165,9 +182,14 @@ impl Engine {
         self.progress.source = signed.var();
         self.store.work += 4;
         self.store.sync_value_literals(signed, old_bound)?;
-        self.edges.propagate(&mut self.store, signed)?;
+        let [has_edges, has_propagators] = self.progress.kinds[signed.var()];
+        if has_edges {
+            self.edges.propagate(&mut self.store, signed)?;
+        }
         self.clauses.propagate(&mut self.store, signed, old_bound)?;
-        self.queue.bound_rose(&self.store, signed);
+        if has_propagators {
+            self.queue.bound_rose(&self.store, signed);
+        }
         let owner = self.store.owner(signed.var());
         if owner != signed.var() {
             self.queue.value_removed(owner);

@@ -72,7 +72,7 @@ impl Queue {
         cost: Cost,
         guard: Lit,
         wakes: impl Iterator<Item = Wake>,
-    ) {
+    ) -> u32 {
         let id = self.entries.len() as u32;
         let mut scope = SmallVec::new();
         for wake in wakes.chain([Wake::Min(guard.signed().into())]) {
@@ -98,6 +98,7 @@ impl Queue {
         self.costs.push(cost);
         self.queued.push(true);
         self.waiting[cost as usize].push_back(id);
+        id
     }
 
     pub fn degree(&self, signed: Signed) -> usize {

@@ -23,6 +23,7 @@ pub enum Kind {
     Precedence,
     Disjunctive,
     Cumulative,
+    Circuit,
 }
 
 type Meaning<T> = Rc<dyn Fn(&[i64]) -> T>;
@@ -266,6 +267,31 @@ impl Case {
                 };
                 let rows: Vec<Vec<i64>> = (0..self.rng.usize(..12)).map(|_| row(self)).collect();
                 relation(crate::table(items, &rows), args, move |a| rows.contains(&a.to_vec()))
+            }
+            Kind::Circuit => {
+                let (may_skip, places) = (self.rng.bool(), args.len() as i64);
+                let place = |x: Number| {
+                    function(x.0.abs() % places, vec![x], move |a| Some(a[0].abs() % places))
+                };
+                let args = Vec::from_iter(args.into_iter().map(place));
+                let condition = if may_skip {
+                    crate::subcircuit(exprs(&args))
+                } else {
+                    crate::circuit(exprs(&args))
+                };
+                relation(condition, args, move |a| {
+                    let on =
+                        Vec::from_iter((0..a.len()).filter(|&p| !may_skip || a[p] != p as i64));
+                    let reaches = |from: usize, to| {
+                        (0..a.len())
+                            .scan(from, |p, _| {
+                                *p = a[*p] as usize;
+                                Some(*p)
+                            })
+                            .any(|p| p == to)
+                    };
+                    on.iter().all(|&from| on.iter().all(|&to| reaches(from, to)))
+                })
             }
             Kind::Predicate => {
                 let test = |a: &[i64]| a.iter().fold(0, |hash, value| hash * 2 + value) % 3 != 1;

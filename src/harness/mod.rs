@@ -100,5 +100,5 @@ properties! {
     comparison: Comparison, linear: Linear, all_different: AllDifferent, table: Table,
     predicate: Predicate, custom: Custom, logic: Logic, extremum: Extremum, element: Element,
     product: Product, division: Division, precedence: Precedence, disjunctive: Disjunctive,
-    cumulative: Cumulative
+    cumulative: Cumulative, circuit: Circuit
 }

@@ -6,6 +6,7 @@ use super::expr::{MAX_DEPTH, depth_above, exprs};
 use super::{Bool, Error, Expr};
 use crate::constraints::Relation;
 use crate::constraints::all_different::AllDifferent;
+use crate::constraints::circuit::Circuit;
 use crate::constraints::custom::{Custom, Propagator};
 use crate::constraints::linear::Comparison;
 use crate::constraints::predicate::Predicate;
@@ -103,6 +104,16 @@ pub fn any_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Con
 /// No two of the items are equal. An item may have an offset, as in `column + row`.
 pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
     Condition::relation(AllDifferent, exprs(items))
+}
+
+/// Item `i` is the place after `i`, counted from 0, on one round trip through all the places.
+pub fn circuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
+    Condition::relation(Circuit { may_skip: false }, exprs(items))
+}
+
+/// Like [`circuit`], but a place whose item is itself stays off the trip, which may be empty.
+pub fn subcircuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
+    Condition::relation(Circuit { may_skip: true }, exprs(items))
 }
 
 /// The items, in order, equal one of the rows.

@@ -1,15 +1,15 @@
 //! Turns a model into an engine.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap as HashMap;
 use smallvec::SmallVec;
 
 use super::condition::Node;
 use super::expr::{Call, Term};
-use super::{Condition, Error, Expr, Model, Solution};
+use super::{Branching, Condition, Error, Expr, Model, Solution};
 use crate::constraints::custom::Custom;
-use crate::constraints::linear::Sum;
+use crate::constraints::linear::{Comparison, Sum};
 use crate::constraints::predicate::Predicate;
 use crate::constraints::{Builder, Ordering, Relation, narrow};
 use crate::engine::{Engine, Lit, MAX_VARIABLES, Store, View};
@@ -23,13 +23,17 @@ pub enum Purpose {
     Explain,
 }
 
-/// An engine that holds a model. Its variables from 1 to `user_variables` are the model's own.
+/// An engine that holds a model. Its variables from 1 on are the model's own, and up to
+/// `user_variables` they tell solutions apart.
 pub struct Lowered {
     pub engine: Engine,
     pub user_variables: usize,
     /// What to minimise. It is constant without an objective.
     pub cost: View,
+    /// The same as a weighted sum and a constant.
+    pub cost_parts: (Vec<(i64, View)>, i64),
     pub rule_guards: Vec<Lit>,
+    pub branchings: Vec<Branching<View>>,
     pub orderings: Vec<Ordering>,
     /// The start of every task on a resource, and whether orderings alone settle it there.
     pub starts: Vec<(View, bool)>,
@@ -47,9 +51,9 @@ impl Model {
         let mut lowering = Lowering {
             model: self,
             builder: Builder::new(engine),
-            sums: HashMap::new(),
-            calls: HashMap::new(),
-            helpers: HashMap::new(),
+            sums: HashMap::default(),
+            calls: HashMap::default(),
+            helpers: HashMap::default(),
         };
         lowering.add_variables()?;
         let mut rule_guards = vec![];
@@ -71,12 +75,19 @@ impl Model {
             defined.into_iter().for_each(|lit| lowering.builder.engine.assert(lit));
             cost = if purpose == Purpose::Optimise { view } else { cost };
         }
+        let mut branchings = vec![];
+        for &Branching { ref items, select, pick } in &self.branchings {
+            branchings.push(Branching { items: lowering.views(items, &mut vec![])?, select, pick });
+        }
         lowering.check_size()?;
+        let cost_parts = lowering.builder.parts_of(cost);
         let Builder { engine, orderings, starts, .. } = lowering.builder;
         Ok(Lowered {
             engine,
-            user_variables: self.variables(),
+            user_variables: self.telling_variables(),
+            branchings,
             cost,
+            cost_parts,
             rule_guards,
             orderings,
             starts,
@@ -90,15 +101,15 @@ struct Lowering<'a> {
     /// Helper variables for what was lowered before. The model keeps the addresses alive.
     sums: HashMap<Sum, View>,
     calls: HashMap<*const Call, (View, Lit)>,
-    helpers: HashMap<(*const Node, Link), Lit>,
+    helpers: HashMap<*const Node, Helper>,
 }
 
-/// How a helper literal is tied to a node.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Link {
-    /// If the literal is true, the node has this truth value.
-    Implies(bool),
-    Equivalent,
+/// The literal that stands for a node. Each direction is posted only once it is needed.
+#[derive(Clone, Copy)]
+struct Helper {
+    lit: Lit,
+    /// Whether a false literal makes the node false, and whether a true one makes it true.
+    binds: [bool; 2],
 }
 
 impl Lowering<'_> {
@@ -136,7 +147,7 @@ impl Lowering<'_> {
                     self.builder.indicator(lit)
                 }
                 Term::Call(call) => {
-                    let (view, is_defined) = self.call(call)?;
+                    let (view, is_defined) = self.call(call, None)?;
                     defined.extend((is_defined != Lit::TRUE).then_some(is_defined));
                     view
                 }
@@ -163,14 +174,27 @@ impl Lowering<'_> {
         exprs.iter().map(|expr| self.view(expr, defined)).collect()
     }
 
-    fn call(&mut self, call: &Arc<Call>) -> Result<(View, Lit), Error> {
+    /// Lowers `variable = function(…)` with that variable as the result, which needs no helper.
+    fn name_result(&mut self, difference: &Expr) -> Result<bool, Error> {
+        let ([(1, Term::Var(var)), (-1, Term::Call(call))], 0) =
+            (&difference.terms[..], difference.constant)
+        else {
+            return Ok(false);
+        };
+        let named = View::of(self.model.index_of(*var)?);
+        let (result, is_defined) = self.call(call, Some(named))?;
+        self.builder.engine.assert(is_defined);
+        Ok(result == named)
+    }
+
+    fn call(&mut self, call: &Arc<Call>, named: Option<View>) -> Result<(View, Lit), Error> {
         if let Some(&lowered) = self.calls.get(&Arc::as_ptr(call)) {
             return Ok(lowered);
         }
         self.check_size()?;
         let mut defined = vec![];
         let args = self.views(&call.args, &mut defined)?;
-        let (view, is_defined) = call.function.post(&mut self.builder, &args)?;
+        let (view, is_defined) = call.function.post(&mut self.builder, &args, named)?;
         defined.push(is_defined);
         let lowered = (view, self.builder.conjunction(&defined));
         self.calls.insert(Arc::as_ptr(call), lowered);
@@ -195,6 +219,11 @@ impl Lowering<'_> {
             }
             Node::All(parts) => self.impose_some_false(parts, guard)?,
             Node::Compare(expr, comparison) => {
+                if (truth, guard, *comparison) == (true, Lit::TRUE, Comparison::Equal)
+                    && self.name_result(expr)?
+                {
+                    return Ok(());
+                }
                 let sum = self.sum(expr, &mut defined)?;
                 let guard = self.guard_where_defined(&defined, truth, guard);
                 let comparison = if truth { *comparison } else { comparison.opposite() };
@@ -215,13 +244,17 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Like `impose_node`, but a large part that is shared is lowered only once.
+    /// Like `impose_node`, but a part that is shared is lowered only once.
     fn impose_part(&mut self, node: &Arc<Node>, truth: bool, guard: Lit) -> Result<(), Error> {
-        let is_nested = matches!(&**node, Node::All(parts) if parts.iter().any(|p| p.depth > 4));
-        if !is_nested || Arc::strong_count(node) == 1 {
+        if Arc::strong_count(node) == 1 {
             return self.impose_node(node, truth, guard);
         }
-        let lit = self.helper(node, Link::Implies(truth))?;
+        if guard == Lit::TRUE && !self.helpers.contains_key(&Arc::as_ptr(node)) {
+            let lit = if truth { Lit::TRUE } else { Lit::FALSE };
+            self.helpers.insert(Arc::as_ptr(node), Helper { lit, binds: [true; 2] });
+            return self.impose_node(node, truth, guard);
+        }
+        let lit = self.implying(node, truth)?;
         self.builder.engine.add_clause([!guard, lit]);
         Ok(())
     }
@@ -251,7 +284,7 @@ impl Lowering<'_> {
             return self.impose_part(&part.node, part.negated, guard);
         }
         for part in compound {
-            clause.push(self.helper(&part.node, Link::Implies(part.negated))?);
+            clause.push(self.implying(&part.node, part.negated)?);
         }
         self.builder.engine.add_clause(clause);
         Ok(())
@@ -260,6 +293,9 @@ impl Lowering<'_> {
     /// The node's own literal, if it is a comparison on one variable.
     fn direct_literal(&mut self, node: &Node) -> Result<Option<Lit>, Error> {
         let Node::Compare(expr, comparison) = node else { return Ok(None) };
+        if let Some(helper) = self.helpers.get(&std::ptr::from_ref(node)) {
+            return Ok((helper.binds == [true; 2]).then_some(helper.lit));
+        }
         let mut defined = vec![];
         let sum = self.sum(expr, &mut defined)?;
         let lit = defined.is_empty().then(|| self.builder.comparison_literal(&sum, *comparison));
@@ -267,25 +303,28 @@ impl Lowering<'_> {
     }
 
     fn equivalent(&mut self, condition: &Condition) -> Result<Lit, Error> {
-        let lit = self.helper(&condition.node, Link::Equivalent)?;
-        Ok(if condition.negated { !lit } else { lit })
+        self.implying(&condition.node, condition.negated)?;
+        self.implying(&condition.node, !condition.negated)
     }
 
-    fn helper(&mut self, node: &Arc<Node>, link: Link) -> Result<Lit, Error> {
-        if let Some(&lit) = self.helpers.get(&(Arc::as_ptr(node), link)) {
-            return Ok(lit);
-        }
-        let direct = if link == Link::Equivalent { self.direct_literal(node)? } else { None };
-        let lit = direct.unwrap_or_else(|| self.builder.engine.new_literal());
-        match link {
-            Link::Implies(truth) => self.impose_node(node, truth, lit)?,
-            Link::Equivalent if direct.is_none() => {
-                self.impose_node(node, true, lit)?;
-                self.impose_node(node, false, !lit)?;
+    /// A literal that gives the node this truth value.
+    fn implying(&mut self, node: &Arc<Node>, truth: bool) -> Result<Lit, Error> {
+        let mut helper = match self.helpers.get(&Arc::as_ptr(node)) {
+            Some(&helper) => helper,
+            None => match self.direct_literal(node)? {
+                Some(lit) => Helper { lit, binds: [true; 2] },
+                None => Helper { lit: self.builder.engine.new_literal(), binds: [false; 2] },
+            },
+        };
+        let is_bound = std::mem::replace(&mut helper.binds[usize::from(truth)], true);
+        self.helpers.insert(Arc::as_ptr(node), helper);
+        let lit = if truth { helper.lit } else { !helper.lit };
+        if !is_bound {
+            self.impose_node(node, truth, lit)?;
+            if crate::tune!("FULL", 0) > 0.0 && !matches!(**node, Node::Relation(..)) {
+                self.implying(node, !truth)?;
             }
-            Link::Equivalent => {}
         }
-        self.helpers.insert((Arc::as_ptr(node), link), lit);
         Ok(lit)
     }
 }

@@ -1,6 +1,7 @@
 //! What users write: variables, expressions, conditions, named rules and an objective. A model is
 //! plain data, which each search lowers to an engine of its own.
 
+mod branching;
 mod condition;
 mod error;
 mod expr;
@@ -12,7 +13,11 @@ mod variable;
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-pub use condition::{Condition, all_different, all_of, any_of, custom, predicate, table};
+pub(crate) use branching::Branching;
+pub use branching::{Pick, Select};
+pub use condition::{
+    Condition, all_different, all_of, any_of, circuit, custom, predicate, subcircuit, table,
+};
 pub use error::Error;
 pub use expr::{Expr, element, max, min, sum};
 pub(crate) use lower::{Lowered, Purpose};
@@ -29,6 +34,9 @@ pub struct Model {
     requirements: Vec<Requirement>,
     rule_names: Vec<String>,
     objective: Option<Objective>,
+    branchings: Vec<Branching<Expr>>,
+    /// If there are helper variables: the number of those before them.
+    telling: Option<usize>,
 }
 
 struct Requirement {
@@ -56,7 +64,9 @@ impl Model {
     pub fn new() -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
         let id = NEXT_ID.fetch_add(1, Relaxed);
-        Model { id, domains: vec![], requirements: vec![], rule_names: vec![], objective: None }
+        let (domains, requirements, rule_names, objective, branchings, telling) =
+            Default::default();
+        Model { id, domains, requirements, rule_names, objective, branchings, telling }
     }
 
     /// A new integer variable over a range (`1..=9`, `0..n`) or a set of values (`[2, 3, 5]`).
@@ -79,6 +89,12 @@ impl Model {
     /// `count` new Boolean variables.
     pub fn bools(&mut self, count: usize) -> Vec<Bool> {
         (0..count).map(|_| self.bool()).collect()
+    }
+
+    /// Makes all later variables helpers: solutions that differ only in helpers are listed and
+    /// counted once.
+    pub fn begin_helpers(&mut self) {
+        self.telling.get_or_insert(self.domains.len());
     }
 
     /// Every solution must meet the condition.
@@ -108,6 +124,11 @@ impl Model {
     /// The number of the user's variables. In an engine they are the variables from 1 on.
     pub(crate) fn variables(&self) -> usize {
         self.domains.len()
+    }
+
+    /// The number of those that tell solutions apart.
+    pub(crate) fn telling_variables(&self) -> usize {
+        self.telling.unwrap_or(self.variables())
     }
 
     pub(crate) fn variable(&self, index: usize) -> Var {

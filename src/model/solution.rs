@@ -1,10 +1,10 @@
 //! Solutions, and the checker that judges them by the plain meaning of each condition. It shares
 //! no logic with the search.
 
-use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::condition::Node;
@@ -72,12 +72,12 @@ impl Model {
 struct Evaluator<'a> {
     solution: &'a Solution,
     /// The values of parts that several expressions share, by address.
-    shared: HashMap<usize, Option<i64>>,
+    shared: FxHashMap<usize, Option<i64>>,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(solution: &'a Solution) -> Self {
-        Evaluator { solution, shared: HashMap::new() }
+        Evaluator { solution, shared: FxHashMap::default() }
     }
 
     fn once<T>(

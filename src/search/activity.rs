@@ -47,6 +47,15 @@ impl Activity {
         activity
     }
 
+    pub fn add_variable(&mut self, phase: i64) {
+        self.scores.push(self.increment);
+        self.places.push(ABSENT);
+        self.splits.push(NO_SPLIT);
+        self.phases.push(phase);
+        self.prefers_least.grow_and_insert(self.scores.len() - 1);
+        self.insert(self.scores.len() - 1);
+    }
+
     pub fn shuffle_phases(
         &mut self,
         store: &Store,
@@ -69,6 +78,11 @@ impl Activity {
         if self.places[var] != ABSENT {
             self.sift_up(self.places[var] as usize);
         }
+    }
+
+    /// Positive, and greater for a variable of recent conflicts.
+    pub fn weight(&self, var: usize) -> f64 {
+        self.scores[var].max(0.0) + self.increment * 1e-3
     }
 
     /// Makes later conflicts count for more than earlier ones.

@@ -12,10 +12,14 @@ pub struct Brancher {
 
 impl Brancher {
     pub fn new(order: Order, engine: &Engine, user_variables: usize) -> Self {
-        let weighted = matches!(order, Order::Auto | Order::DomWdeg);
+        let weighted = matches!(order, Order::Auto | Order::Declared | Order::DomWdeg);
         let weights =
             (0..=user_variables).filter(|_| weighted).map(|v| 1 + engine.degree(v) as u64);
         Brancher { order, user_variables, weights: weights.collect() }
+    }
+
+    pub fn weight(&self, var: usize) -> f64 {
+        self.weights.get(var).map_or(1.0, |&weight| weight as f64)
     }
 
     pub fn note_failure(&mut self, engine: &Engine) {

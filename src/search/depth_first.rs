@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::branching::Brancher;
 use super::budget::Budget;
-use super::{Event, Method, Observer, Solver, State, Stats};
+use super::declared::Declared;
+use super::{Event, Method, Observer, Order, Solver, State, Stats};
 use crate::engine::{Engine, Halt, Limit, Lit, MAX_TRACKED_SPAN, Reach, Store, View};
 use crate::model::{Lowered, Model, Solution};
 
@@ -59,6 +60,7 @@ pub struct DepthFirst<'a, O> {
     /// Weaker methods follow no change to the user's variables; they wake constraints by hand.
     reach: Reach,
     brancher: Brancher,
+    declared: Declared,
     /// The choice at place `i` lives at level `i + 2`. Level 1 holds the assumption.
     path: Vec<Choice>,
     assigned: Vec<bool>,
@@ -73,9 +75,13 @@ pub struct DepthFirst<'a, O> {
 impl<'a, O: Observer> DepthFirst<'a, O> {
     /// Nothing is found until `restart` is called.
     pub fn new(solver: &Solver<'a>, lowered: Lowered, budget: &Budget, observer: O) -> Self {
-        let Lowered { engine, user_variables, .. } = lowered;
+        let Lowered { engine, user_variables, mut branchings, .. } = lowered;
         let weak = matches!(solver.method, Method::Backtrack | Method::Forward);
+        branchings.retain(|_| !weak && matches!(solver.order, Order::Auto | Order::Declared));
+        // A choice of a helper would list a solution twice.
+        branchings.iter_mut().for_each(|own| own.items.retain(|view| view.var() <= user_variables));
         DepthFirst {
+            declared: Declared::new(branchings, solver.seed.unwrap_or(0)),
             model: solver.model,
             method: if weak { solver.method } else { Method::Propagate },
             user_variables,
@@ -95,6 +101,7 @@ impl<'a, O: Observer> DepthFirst<'a, O> {
     /// Begins again from the root, looking only where `assumption` holds and below `prefix`.
     pub fn restart(&mut self, assumption: Lit, prefix: &[Choice]) -> Result<(), Limit> {
         self.path.clear();
+        self.declared.forget_above(0);
         self.assigned[1..].fill(false);
         self.engine.backtrack(0);
         let result = self.engine.propagate(self.reach).and_then(|()| {
@@ -149,6 +156,11 @@ impl<'a, O: Observer> DepthFirst<'a, O> {
     #[inline]
     fn choose(&mut self, breadth: u64) -> Option<Choice> {
         let from = self.path.last().map_or(1, |choice| choice.first_open);
+        if !self.declared.is_empty()
+            && let Some(choice) = self.choose_as_declared(from, breadth)
+        {
+            return Some(choice);
+        }
         let (store, muted, assigned) = (&mut self.engine.store, self.reach.muted, &self.assigned);
         let (var, first_open) = self.brancher.choose(store, from, |store, var| {
             let size = store.size(var);
@@ -175,6 +187,23 @@ impl<'a, O: Observer> DepthFirst<'a, O> {
         Some(Choice { breadth: breadth.saturating_mul(factor), ..choice })
     }
 
+    fn choose_as_declared(&mut self, first_open: usize, breadth: u64) -> Option<Choice> {
+        let store = &mut self.engine.store;
+        let (view, from, to) = self.declared.decide(store, |var| self.brancher.weight(var))?;
+        let (var, [from, to]) = (view.var(), [from, to].map(|value| view.underlying(value)));
+        let (low, high, size) = (from.min(to), from.max(to), store.size(var));
+        let (min, max) = (store.min(View::of(var)), store.max(View::of(var)));
+        let (low, high, next, ways) =
+            match (low == high && size <= MAX_TRACKED_SPAN as u64, high < max) {
+                (true, true) if store.contains(View::of(var), low) => {
+                    (low, high, Next::ValuesUntil(low), size)
+                }
+                (_, true) => (min, high, Next::Half(high + 1, max), 2),
+                (_, false) => (low, max, Next::Half(min, low - 1), 2),
+            };
+        Some(Choice { var, low, high, next, first_open, breadth: breadth.saturating_mul(ways) })
+    }
+
     #[inline]
     fn push(&mut self, choice: Choice) {
         self.assigned.get_mut(choice.var).into_iter().for_each(|assigned| *assigned = true);
@@ -187,6 +216,7 @@ impl<'a, O: Observer> DepthFirst<'a, O> {
         while let Some(&choice) = self.path.last() {
             let was_kept = self.engine.store.level() > self.path.len();
             self.engine.backtrack(self.path.len());
+            self.declared.forget_above(self.path.len());
             if was_kept {
                 self.notify_of(choice, Event::Backtrack);
             }

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::activity::{Activity, towards};
 use super::branching::Brancher;
 use super::budget::Budget;
+use super::declared::Declared;
 use super::{Order, Solver, Stats};
 use crate::constraints::Ordering;
 use crate::engine::{Analyser, Engine, Halt, Limit, Lit, MAX_VALUE, Nogood, Reach, Store, View};
@@ -37,6 +38,10 @@ pub struct Learner<'a> {
     pub activity: Activity,
     /// Replaces activity if the user chose an order.
     brancher: Option<Brancher>,
+    pub declared: Declared,
+    /// Whether the present run begins with the declared order, and whether every run must.
+    pub follows_declared: bool,
+    pub is_strict: bool,
     /// They all live at level 1, so that they cost a learnt clause one level of glue.
     assumptions: Vec<Lit>,
     /// Whether to pass over an assumption that the earlier ones rule out.
@@ -48,6 +53,8 @@ pub struct Learner<'a> {
     reduction_interval: u64,
     /// Short learnt clauses that have not been shared yet, if there is anyone to share with.
     pub outbox: Option<Vec<Box<[Lit]>>>,
+    /// Every thread has the variables below this one.
+    common_variables: usize,
     pub rng: Rng,
     budget: Budget,
     pub stats: Stats,
@@ -56,7 +63,7 @@ pub struct Learner<'a> {
 impl<'a> Learner<'a> {
     /// Each `variant` searches differently, so that threads do not repeat each other.
     pub fn new(solver: &Solver<'a>, lowered: Lowered, budget: &Budget, variant: usize) -> Self {
-        let Lowered { engine, user_variables, cost, orderings, starts, .. } = lowered;
+        let Lowered { engine, user_variables, cost, orderings, starts, branchings, .. } = lowered;
         let store = &engine.store;
         // Once their order is chosen, tasks on machines simply start as early as they can.
         let mut is_settled = vec![false; store.variables()];
@@ -65,7 +72,7 @@ impl<'a> Learner<'a> {
             chosen.for_each(|(start, _)| is_settled[start.var()] = wanted);
         }
         let passive = (0..store.variables()).filter(|&var| is_settled[var] || var == cost.var());
-        let growth = [1.05, 1.02, 1.1][variant % 3];
+        let growth = [crate::tune!("GR", 1.05), 1.02, 1.1][variant % 3];
         let mut activity = Activity::new(store, passive, growth);
         starts.iter().filter(|(start, _)| !start.signed.is_negated()).for_each(|(start, _)| {
             activity.prefers_least.insert(start.var());
@@ -75,11 +82,16 @@ impl<'a> Learner<'a> {
             activity.shuffle_phases(store, 1..=user_variables, &mut rng);
         }
         activity.phases[cost.var()] = cost.underlying(store.min(cost));
-        let has_order = solver.order != Order::Auto;
+        let has_order = !matches!(solver.order, Order::Auto | Order::Declared);
+        let is_strict = solver.order == Order::Declared && !branchings.is_empty() && variant == 0;
         activity.guided = has_order;
         Learner {
             model: solver.model,
             brancher: has_order.then(|| Brancher::new(solver.order, &engine, user_variables)),
+            common_variables: store.variables(),
+            declared: Declared::new(branchings, rng.u64(..)),
+            follows_declared: is_strict,
+            is_strict,
             engine,
             cost,
             orderings,
@@ -90,9 +102,9 @@ impl<'a> Learner<'a> {
             lenient: false,
             conflicts_left: 0,
             restarts: 0,
-            restart_unit: [100, 30][variant % 2],
+            restart_unit: [crate::tune!("RU", 100) as u64, 30][variant % 2],
             next_reduction: 2000,
-            reduction_interval: 2000,
+            reduction_interval: crate::tune!("R0", 2000) as u64,
             outbox: None,
             rng,
             budget: budget.clone(),
@@ -120,11 +132,16 @@ impl<'a> Learner<'a> {
     pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
-            self.reduction_interval += 100;
-            self.next_reduction = self.stats.failures + self.reduction_interval;
+            self.reduction_interval += crate::tune!("RI", 100) as u64;
+            self.next_reduction = self.stats.failures
+                + self.reduction_interval.max(self.engine.clause_literals() as u64 / 500);
         }
         (self.assumptions, self.lenient) = (assumptions, false);
-        self.conflicts_left = conflicts.unwrap_or_else(|| {
+        self.declared.forget_above(0);
+        // A fixed order gains nothing from a restart, but clauses are dropped only at the root.
+        let until_reduction =
+            self.is_strict.then(|| self.next_reduction.saturating_sub(self.stats.failures).max(1));
+        self.conflicts_left = conflicts.or(until_reduction).unwrap_or_else(|| {
             self.restarts += 1;
             self.restart_unit * luby(self.restarts)
         });
@@ -147,6 +164,9 @@ impl<'a> Learner<'a> {
                     return Ok(Verdict::Refuted);
                 }
             } else if self.conflicts_left == 0 {
+                if self.is_strict {
+                    self.engine.keep_reasons();
+                }
                 return Ok(Verdict::Restart);
             } else if self.engine.store.work >= pause {
                 return Ok(Verdict::Paused);
@@ -177,10 +197,11 @@ impl<'a> Learner<'a> {
     fn assume(&mut self) -> Result<(), Halt> {
         self.engine.store.push_level();
         for &lit in &self.assumptions {
-            if !self.lenient {
-                self.engine.store.decide(lit)?;
-            } else if self.engine.store.decide(lit).is_ok() {
-                self.engine.propagate(Reach::FIXPOINT)?;
+            match self.engine.store.decide(lit) {
+                Err(_) if self.lenient => {}
+                decided => decided
+                    .map_err(Halt::from)
+                    .and_then(|()| self.engine.propagate(Reach::FIXPOINT))?,
             }
         }
         Ok(())
@@ -189,6 +210,19 @@ impl<'a> Learner<'a> {
     fn choose(&mut self) -> Option<Lit> {
         let store = &mut self.engine.store;
         store.work += 20;
+        if self.follows_declared
+            && let Some((view, low, high)) =
+                self.declared.decide(store, |var| self.activity.weight(var))
+        {
+            let is_inside = low > store.min(view) && high < store.max(view);
+            let equal =
+                store.value_literal(view, low).filter(|&equal| is_inside && !store.is_false(equal));
+            return equal.or(Some(if high < store.max(view) {
+                view.at_most(high)
+            } else {
+                view.at_least(low)
+            }));
+        }
         let Some(brancher) = &self.brancher else { return self.activity.decide(store) };
         let open_size =
             |store: &Store, var| store.value(View::of(var)).is_none().then(|| store.size(var));
@@ -207,6 +241,7 @@ impl<'a> Learner<'a> {
         if let Some(outbox) = &mut self.outbox
             && nogood.glue <= SHARED_GLUE
             && nogood.lits.len() <= SHARED_LENGTH
+            && nogood.lits.iter().all(|lit| lit.var() < self.common_variables)
         {
             outbox.push(nogood.lits.iter().map(|&lit| !lit).collect());
         }
@@ -280,7 +315,7 @@ impl<'a> Learner<'a> {
     }
 
     fn block_present_values(&mut self) {
-        let (store, users) = (&self.engine.store, 1..=self.model.variables());
+        let (store, users) = (&self.engine.store, 1..=self.model.telling_variables());
         let mut lits = store.decisions();
         // Decisions make the shorter clause, but a helper variable must not tell solutions apart.
         if lits.iter().all(|lit| users.contains(&store.owner(lit.var()))) {

@@ -4,7 +4,9 @@ mod activity;
 mod branching;
 mod budget;
 mod conflict;
+mod cores;
 mod count;
+mod declared;
 mod depth_first;
 mod exchange;
 mod learning;
@@ -47,9 +49,12 @@ pub enum Method {
 /// Which variable the search takes next. Ties go to the variable that was made first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// The variables of recent conflicts with learning, and `DomWdeg` without.
+    /// With learning, the variables of recent conflicts, in turns with any that the model
+    /// [declares](Model::branch). Without, those first, and then `DomWdeg`.
     #[default]
     Auto,
+    /// What the model [declares](Model::branch), and then as `Auto`.
+    Declared,
     /// The order in which they were made. Solutions then come in lexicographic order.
     Given,
     /// The fewest values left.

@@ -1,5 +1,6 @@
 //! Solving and optimising: engines and a plugged-in worker take turns on each thread.
 
+use super::cores::Cores;
 use super::depth_first::DepthFirst;
 use super::exchange::{Exchange, Progress};
 use super::learning::Learner;
@@ -117,7 +118,8 @@ impl<'a> Solver<'a> {
     }
 
     fn optimiser(&self, thread: usize, exchange: &Exchange) -> Result<Optimiser<'a>, Error> {
-        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
+        let mut lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
+        let cores = Cores::new(std::mem::take(&mut lowered.cost_parts));
         exchange.raise_bound(lowered.engine.store.min(lowered.cost));
         let mut learner = Learner::new(self, lowered, &exchange.budget, thread);
         let engines = (0..self.threads).filter(|&thread| self.worker_share(thread) < 1.0).count();
@@ -131,9 +133,9 @@ impl<'a> Solver<'a> {
         // Every other engine concentrates on neighbourhoods, unless a worker improves solutions.
         let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
             (_, 2.., 1) => 0.8,
-            (None, 1, _) => 0.3,
+            (None, 1, _) => crate::tune!("NS", 0.3),
             _ => 0.03,
         };
-        Ok(Optimiser::new(learner, thread, neighbourhood_share))
+        Ok(Optimiser::new(learner, cores, thread, neighbourhood_share))
     }
 }

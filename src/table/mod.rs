@@ -14,7 +14,7 @@ use chrono::{NaiveDate, NaiveTime};
 use csv::StringRecord;
 
 use crate::input::nearest_name;
-pub use names::Names;
+pub use names::{Names, key};
 pub use sheet::{Book, Sheet};
 pub use values::{DayOrder, Span, date, day_order, duration, integer, number, span, time};
 

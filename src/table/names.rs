@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Row;
 use crate::input::nearest_name;
@@ -15,9 +16,10 @@ pub struct Names {
     places: HashMap<String, usize>,
 }
 
-/// Neither case nor the kind and number of spaces tells names apart.
-fn key(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
+/// Neither case, nor the kind and number of spaces, nor how an accent is stored tells names apart.
+pub fn key(name: &str) -> String {
+    let name = Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase();
+    if name.is_ascii() { name } else { name.nfc().collect() }
 }
 
 impl Names {

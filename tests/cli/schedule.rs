@@ -248,6 +248,13 @@ fn bad_tables_name_their_place() {
 }
 
 #[test]
+fn a_name_is_one_however_it_is_stored() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "task,duration,needs\nA,2,Scie à bois\nB,3,scie a\u{300}  bois\n");
+    assert_eq!(sandbox.json("schedule t.csv")["objective"], 5);
+}
+
+#[test]
 fn names_stay_text() {
     let sandbox = Sandbox::new();
     sandbox

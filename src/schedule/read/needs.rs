@@ -115,6 +115,10 @@ impl Needs<'_> {
         // Each share so far, with what it still lacks. The last holder gives all of that.
         let mut shares = vec![(Way { spans, ..Way::default() }, amount)];
         let mut on_offer: i64 = holders.iter().map(|&r| resources.list[r].capacity).sum();
+        if holders.len() > 1 && on_offer < amount {
+            let cause = format!("this needs {amount} of {name}, and there are {on_offer}");
+            return Err(self.row.error(self.column, cause));
+        }
         for &holder in &holders {
             let (capacity, mut grown) = (resources.list[holder].capacity, vec![]);
             on_offer -= capacity;

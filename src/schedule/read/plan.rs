@@ -75,8 +75,9 @@ fn find_mode(
     minds_end: bool,
 ) -> Result<usize, String> {
     let key = |team: &str| {
-        let mut names =
-            Vec::from_iter(items(team, &[';']).map(|name| name.replace(' ', "").to_lowercase()));
+        let mut names = Vec::from_iter(
+            items(team, &[';']).map(|name| crate::table::key(name).replace(' ', "")),
+        );
         names.sort();
         names
     };

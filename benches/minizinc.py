@@ -1,0 +1,269 @@
+"""The MiniZinc back end beside Chuffed and Gecode."""
+
+import csv
+import hashlib
+import json
+import re
+import subprocess
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from statistics import geometric_mean
+
+from common import ROOT, SCRATCH, Options, csp, fastest, header, require, row, run
+
+CACHE = SCRATCH / "minizinc"
+PEERS = ("chuffed", "gecode")
+COMPILE_SECONDS = 60
+AGREEMENT_SECONDS = 5
+LISTING_SECONDS = 1
+CHALLENGE_SECONDS = 20
+# Shorter runs measure how fast a process starts.
+SHORTEST_SECONDS = 0.01
+MAX_FLATZINC_BYTES = 60 << 20
+
+
+@dataclass(frozen=True)
+class Result:
+    # "optimal", "satisfied", "all", "unsatisfiable", "stopped", "refused" or "crashed".
+    status: str
+    seconds: float
+    objective: int | None = None
+    distinct: int = 0
+    printed: int = 0
+    last: str = ""
+
+    def is_finished(self) -> bool:
+        return self.status in ("optimal", "satisfied", "all", "unsatisfiable")
+
+
+@cache
+def configuration(options: Options, solver: str) -> Path:
+    if solver != "csp":
+        return options.minizinc / f"{solver}.msc"
+    require(run(csp(), "minizinc", "install", "--dir", CACHE).status == 0, "no installation")
+    return CACHE / "csp.msc"
+
+
+@cache
+def library_digest(solver: str) -> str:
+    """What a compiled model depends on, besides its own files."""
+    files = sorted((ROOT / "src").rglob("*.mzn")) if solver == "csp" else []
+    return solver + "".join(file.read_text() for file in files)
+
+
+def capture(command: list[object], seconds: float, given: str = "") -> tuple[int | None, str, str]:
+    """The exit status (`None` after the time), standard output and standard error."""
+    words = list(map(str, command))
+    try:
+        done = subprocess.run(words, input=given.encode(), capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return None, "", ""
+    out, err = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+    return done.returncode, out, err
+
+
+def flatten(options: Options, solver: str, files: list[Path], seconds: float) -> Path | None:
+    key = hashlib.sha1(f"{files}{library_digest(solver)}".encode()).hexdigest()[:12]
+    fzn = CACHE / f"{files[0].stem}-{solver}-{key}.fzn"
+    if not fzn.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        command = [options.minizinc / "bin/minizinc", "--solver", configuration(options, solver)]
+        outputs = ["--fzn", fzn, "--ozn", fzn.with_suffix(".ozn"), "--output-objective"]
+        status, _, _ = capture([*command, "-c", *files, *outputs, "--output-mode", "dzn"], seconds)
+        if status != 0 or fzn.stat().st_size > MAX_FLATZINC_BYTES:
+            fzn.write_text("")
+    return fzn if fzn.stat().st_size else None
+
+
+def executable(options: Options, solver: str) -> list[object]:
+    return [csp(), "solve"] if solver == "csp" else [options.minizinc / f"bin/fzn-{solver}"]
+
+
+def solve_now(options: Options, solver: str, fzn: Path, flags: str, seconds: float) -> Result:
+    command = [*executable(options, solver), *flags.split(), "-t", int(1000 * seconds), fzn]
+    started = time.perf_counter()
+    status, out, err = capture(command, seconds + 2)
+    taken = time.perf_counter() - started
+    if status is None or taken > seconds and status == 0 and "----------" not in out:
+        return Result("stopped", taken)
+    if status != 0:
+        return Result("refused" if status == 2 and "float" in err.lower() else "crashed", taken)
+    if "=====UNSATISFIABLE=====" in out:
+        return Result("unsatisfiable", taken)
+    blocks, is_complete = out.split("----------\n")[:-1], "==========" in out
+    if not blocks or "-a" in flags and not is_complete:
+        return Result("stopped", taken)
+    listed = "".join(f"{block}----------\n" for block in blocks[0 if "-a" in flags else -1 :])
+    translate = [options.minizinc / "bin/minizinc", "--ozn-file", fzn.with_suffix(".ozn")]
+    shown = capture([*translate, "--non-unique"], COMPILE_SECONDS, listed)[1]
+    solutions = shown.split("----------\n")[:-1] or [""]
+    objective = re.search(r"^_objective = (-?\d+);\n", solutions[-1], re.M)
+    if objective:
+        verdict = "optimal" if is_complete and taken <= seconds else "stopped"
+        last = solutions[-1].replace(objective[0], "")
+        return Result(verdict, taken, int(objective[1]), last=last)
+    verdict = "stopped" if taken > seconds else "all" if "-a" in flags else "satisfied"
+    repeats = len(blocks) - len(set(blocks))
+    distinct = len(set(solutions))
+    return Result(verdict, taken, None, distinct, distinct + repeats, solutions[-1])
+
+
+def solve(options: Options, solver: str, fzn: Path | None, flags: str, seconds: float) -> Result:
+    if fzn is None:
+        return Result("stopped", seconds)
+    kept = fzn.with_suffix(f".{flags}{seconds}.json")
+    if solver != "csp" and options.keep_peers and kept.exists():
+        return Result(**json.loads(kept.read_text()))
+    result = solve_now(options, solver, fzn, flags, seconds)
+    kept.write_text(json.dumps(asdict(result)))
+    return result
+
+
+def is_rejected(options: Options, files: list[Path], ours: Result) -> bool:
+    """Whether Gecode refutes our solution, or finds another objective for it."""
+    given = CACHE / f"{hashlib.sha1(f'{files}{ours.last}'.encode()).hexdigest()}.dzn"
+    verdict = given.with_suffix(".out")
+    if not verdict.exists():
+        given.write_text(ours.last)
+        command = [options.minizinc / "bin/minizinc", "--solver", configuration(options, "gecode")]
+        flags = ["--output-objective", "--output-mode", "dzn", "--allow-multiple-assignments"]
+        verdict.write_text(capture([*command, *flags, "-t", 5000, *files, given], 20)[1])
+    out = verdict.read_text()
+    theirs = re.search(r"^_objective = (-?\d+);", out, re.M)
+    is_settled = theirs and ours.status == "optimal" and "==========" in out
+    return "UNSATISFIABLE" in out or bool(theirs and is_settled and int(theirs[1]) != ours.objective)
+
+
+def public_models(options: Options) -> list[list[Path]]:
+    """Each model that has a `solve` item, with the smallest data file of its folder."""
+    found = []
+    folders = ["minizinc-benchmarks", "libminizinc/tests/spec/examples", "libminizinc/docs/en"]
+    for model in (m for folder in folders for m in sorted((options.models / folder).rglob("*.mzn"))):
+        if re.search(r"^\s*solve\b", model.read_text(errors="replace"), re.M):
+            data = sorted(model.parent.rglob("*.dzn"), key=lambda f: (f.stat().st_size, f))
+            named = [file for file in data if file.stem.startswith(model.stem)]
+            found.append([model, *(named or data)[:1]])
+    return found[:: 10 if options.quick else 1]
+
+
+def compiled_by_a_peer(options: Options, files: list[Path]) -> list[Path] | None:
+    """A model may need no data at all."""
+    tries = (files[:1], files) if len(files) > 1 else (files,)
+    return next((own for own in tries if flatten(options, "gecode", own, 10)), None)
+
+
+def contradicts(ours: Result, theirs: Result) -> bool:
+    has_solution = [result.status != "unsatisfiable" for result in (ours, theirs)]
+    if not (ours.is_finished() and theirs.is_finished()):
+        return ours.status == "unsatisfiable" and theirs.objective is not None
+    is_counted = ours.status == theirs.status == "all"
+    return (
+        has_solution[0] != has_solution[1]
+        or ours.objective != theirs.objective
+        or (is_counted and ours.distinct != theirs.distinct)
+    )
+
+
+def compare(options: Options, files: list[Path]) -> dict[str, Result]:
+    solvers = ("csp", *PEERS)
+    flat = {solver: flatten(options, solver, files, 20) for solver in solvers}
+    results = {s: solve(options, s, flat[s], "", AGREEMENT_SECONDS) for s in solvers}
+    rounds = [results]
+    if results["csp"].status == "satisfied":
+        rounds.append({s: solve(options, s, flat[s], "-a", LISTING_SECONDS) for s in solvers})
+    for own in rounds:
+        ours, theirs = own["csp"], [own[peer] for peer in PEERS]
+        # Where the peers contradict each other, one of them must agree with us.
+        is_backed = any(t.is_finished() and not contradicts(ours, t) for t in theirs)
+        is_wrong = not is_backed and any(contradicts(ours, t) for t in theirs)
+        is_wrong |= ours.printed > ours.distinct
+        if is_wrong or ours.status == "crashed" or ours.last and is_rejected(options, files, ours):
+            print(f"WRONG {files}: {own}"[:1500], flush=True)
+            return {**results, "csp": Result("crashed", ours.seconds)}
+    return results | {"listed": rounds[-1]["csp"]}
+
+
+def agreement(options: Options) -> None:
+    """Public models: the same status, optimum and number of solutions as the peers, in 5 s."""
+    configuration(options, "csp")
+    with ThreadPoolExecutor(2) as pool:
+        usable = pool.map(lambda files: compiled_by_a_peer(options, files), public_models(options))
+        models = [files for files in usable if files]
+        results = list(pool.map(lambda files: compare(options, files), models))
+    header(f"{len(models)} public models", ["Solver", "Finished", "Statuses"])
+    for solver in ("csp", *PEERS):
+        own = [result[solver] for result in results]
+        row(solver, sum(r.is_finished() for r in own), dict(Counter(r.status for r in own)))
+    print("Listed in full:", sum("listed" in r and r["listed"].status == "all" for r in results))
+    require(all(result["csp"].status != "crashed" for result in results), "see above")
+
+
+def challenge_instances(options: Options, listing: Path) -> list[list[Path]]:
+    with listing.open() as file:
+        pairs = [(pair["model"], pair["data"]) for pair in csv.DictReader(file)]
+    found = [[options.models / "mzn-challenge" / name for name in pair] for pair in pairs]
+    return found[:: 4 if options.quick else 1]
+
+
+def race(options: Options, title: str, listing: Path) -> None:
+    names = [f"{solver} {search}, s" for solver in ("csp", "Chuffed") for search in ("fixed", "free")]
+    header(title, ["Instance", *names, "Ratio"])
+    ratios, finished = [], Counter[str]()
+    for files in challenge_instances(options, listing):
+        results, best = {}, {}
+        for solver in ("csp", "chuffed"):
+            fzn = flatten(options, solver, files, COMPILE_SECONDS)
+            results[solver] = [solve(options, solver, fzn, f, CHALLENGE_SECONDS) for f in ("", "-f")]
+            times = [result.seconds for result in results[solver] if result.is_finished()]
+            best[solver] = max(min(times, default=CHALLENGE_SECONDS), SHORTEST_SECONDS)
+            finished[solver] += bool(times)
+        pairs = ((ours, theirs) for ours in results["csp"] for theirs in results["chuffed"])
+        require(not any(contradicts(*pair) for pair in pairs), f"{files}")
+        ratios.append(best["chuffed"] / best["csp"])
+        every = [*results["csp"], *results["chuffed"]]
+        cells = (result.seconds if result.is_finished() else result.status for result in every)
+        row(files[0].parent.name, *cells, ratios[-1])
+    row("Finished", finished["csp"], "", finished["chuffed"], "", geometric_mean(ratios))
+
+
+def challenge(options: Options) -> None:
+    """MiniZinc Challenge instances on one thread. An unfinished one counts as 20 s."""
+    race(options, "The suite", options.data / "minizinc-suite.csv")
+
+
+def held_out(options: Options) -> None:
+    """The same, on twenty instances that nothing was tuned to."""
+    race(options, "Held out", ROOT / "benches" / "held-out.csv")
+
+
+def flatzinc(options: Options) -> None:
+    """All solutions of 13-queens beside Gecode, and the time to load a large file."""
+    queens = [ROOT / "problems" / "queens.mzn", CACHE / "13.dzn"]
+    configuration(options, "csp")
+    queens[1].write_text("n = 13;")
+    commands = [
+        [*executable(options, solver), "-a", flatten(options, solver, queens, COMPILE_SECONDS)]
+        for solver in ("csp", "gecode")
+    ]
+    ours, theirs = fastest(3, *commands)
+    require(ours.output.count("----------") == theirs.output.count("----------") == 73712, "13")
+    header("All of 13-queens, printed", ["csp, s", "Gecode, s", "Ratio"])
+    row(ours.seconds, theirs.seconds, theirs.seconds / ours.seconds)
+
+    large = CACHE / "colouring.mzn"
+    large.write_text(
+        "array[1..20000] of var 1..5: x;"
+        "constraint forall(i in 1..20000, k in 1..4)("
+        "x[i] != x[(i * i * k + 7 * k) mod 20000 + 1] \\/ x[i] + k < x[(i + k) mod 20000 + 1]);"
+        "solve minimize sum(x);"
+    )
+    fzn = flatten(options, "csp", [large], COMPILE_SECONDS) or large
+    header(f"A file of {fzn.stat().st_size >> 20} MB", ["Limit, s", "Wall, s", "Searching at, s"])
+    for limit in (0.1, 0.5, 1.5, 3.0):
+        result = run(csp(), "solve", "-s", "-t", int(1000 * limit), fzn)
+        loaded = re.search(r"initTime=([\d.]+)", result.output)
+        row(limit, result.seconds, float(loaded[1]) if loaded else "")

@@ -1,0 +1,294 @@
+//! `csp solve` and `csp minizinc`.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use clap::{Args, Subcommand, ValueEnum, value_parser};
+use csp::{Limit, Stats, Status};
+use serde_json::{Value, json};
+
+use super::{Common, Exit, note, stop_on_signal};
+use crate::flatzinc::install::{install, usual_folder};
+use crate::flatzinc::search::{Ending, Event, Request, search};
+use crate::input::Source;
+use crate::limits::Limits;
+use crate::report::{OutputFile, Summary};
+
+/// Let MiniZinc use this program as a solver
+#[derive(Subcommand)]
+#[command(after_help = "Examples:
+  csp minizinc install
+  minizinc --solver csp problems/queens.mzn -D n=8")]
+pub enum Minizinc {
+    /// Write csp.msc and the solver's library
+    Install {
+        /// The folder for them [default: where MiniZinc looks for a user's solvers]
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
+}
+
+impl Minizinc {
+    pub(super) fn run(&self) -> Result<Exit> {
+        let Minizinc::Install { dir } = self;
+        let path = install(&dir.clone().map_or_else(usual_folder, Ok)?)?;
+        let solver = if dir.is_some() { path.display().to_string() } else { "csp".to_owned() };
+        writeln!(
+            io::stdout(),
+            "Wrote {}. Now run: minizinc --solver {solver} model.mzn",
+            path.display()
+        )?;
+        Ok(Exit::Solved)
+    }
+}
+
+/// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
+#[derive(Args)]
+#[command(
+    mut_arg("threads", |arg| arg.short('p').help("Threads to use [default: 1]")),
+    mut_arg("seed", |arg| arg.short('r').allow_negative_numbers(true)),
+    mut_arg("stats", |arg| arg.short('s').help("Print statistics, as MiniZinc reads them")),
+    after_help = "The exit status is 0 whatever the answer, as MiniZinc expects.
+
+Examples:
+  csp solve problems/magic.fzn
+  csp solve problems/magic.fzn -a -s -t 5000"
+)]
+pub struct Solve {
+    /// A FlatZinc file
+    model: PathBuf,
+    /// Print every solution, or with an objective every better one
+    #[arg(short, long = "all-solutions")]
+    all: bool,
+    /// Stop after this many solutions, and print each
+    #[arg(short, long = "num-solutions", value_name = "N", value_parser = value_parser!(u64))]
+    number: Option<u64>,
+    /// With an objective, print every better solution
+    #[arg(short, long)]
+    intermediate: bool,
+    /// Take the search annotations as advice
+    #[arg(short, long = "free-search")]
+    free: bool,
+    /// Report progress on standard error
+    #[arg(short, long)]
+    verbose: bool,
+    /// Stop after this many milliseconds
+    #[arg(short = 't', value_name = "MS", conflicts_with = "time_limit")]
+    milliseconds: Option<u64>,
+    /// What to print
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// FlatZinc's output format
+    Text,
+    /// One object, with each solution's text
+    Json,
+}
+
+/// How often solutions are flushed.
+const TICK: Duration = Duration::from_millis(20);
+/// How long a search may take to notice a limit, before its answer is given without it.
+const GRACE: Duration = Duration::from_millis(60);
+
+/// Where solutions go. The search writes to it, and the main thread ends it.
+struct Printer {
+    out: BufWriter<Stdout>,
+    format: Format,
+    files: Vec<(OutputFile, Format)>,
+    /// The best solution, if only the last is printed.
+    pending: Option<String>,
+    is_eager: bool,
+    found: u64,
+    printed: u64,
+    objective: Option<i64>,
+    loaded: Option<Duration>,
+    fault: Option<io::Error>,
+}
+
+impl Printer {
+    /// One output that fails does not cost the others.
+    fn write(&mut self, write: impl Fn(Format, &mut dyn Write) -> io::Result<()>) {
+        let mut faults = vec![];
+        self.files.retain_mut(|(file, format)| {
+            write(*format, file).map_err(|fault| faults.push(fault)).is_ok()
+        });
+        faults.extend(write(self.format, &mut self.out).err());
+        self.fault = self.fault.take().or(faults.into_iter().next());
+    }
+
+    fn print(&mut self, solution: &str) {
+        let opening = if self.printed == 0 { "{\"solutions\":[" } else { "," };
+        self.printed += 1;
+        self.write(|format, out| match format {
+            Format::Text => {
+                out.write_all(solution.as_bytes()).and_then(|()| out.write_all(b"----------\n"))
+            }
+            Format::Json => write!(out, "{opening}{}", json!(solution)),
+        });
+    }
+
+    fn finish(
+        &mut self,
+        Ending { summary, is_complete, .. }: &Ending,
+        with_stats: bool,
+    ) -> Result<()> {
+        self.pending.take().iter().for_each(|solution| self.print(solution));
+        let mut text = match (self.found, is_complete) {
+            (0, true) => "=====UNSATISFIABLE=====\n",
+            (0, false) => "=====UNKNOWN=====\n",
+            (_, true) => "==========\n",
+            (_, false) => "",
+        }
+        .to_owned();
+        if with_stats {
+            let Stats { nodes, failures, time } = summary.stats;
+            let stats = [
+                ("nSolutions", json!(self.found)),
+                ("nodes", json!(nodes)),
+                ("failures", json!(failures)),
+                ("objective", json!(summary.objective)),
+                ("objectiveBound", json!(summary.bound)),
+                ("initTime", json!(self.loaded.map(|time| time.as_micros() as f64 / 1e6))),
+                ("solveTime", json!(time.as_micros() as f64 / 1e6)),
+            ];
+            text.extend(
+                stats
+                    .iter()
+                    .filter(|stat| !stat.1.is_null())
+                    .map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")),
+            );
+            text += "%%%mzn-stat-end\n";
+        }
+        let (opening, mut fields) =
+            (if self.printed == 0 { "{\"solutions\":[" } else { "" }, summary.json());
+        fields.insert("complete".to_owned(), json!(is_complete));
+        let fields = Value::from(fields).to_string();
+        self.write(|format, out| match format {
+            Format::Text => write!(out, "{text}"),
+            Format::Json => writeln!(out, "{opening}],{}", &fields[1..]),
+        });
+        let saved = Vec::from_iter(self.files.drain(..).map(|file| file.0.commit()));
+        saved.into_iter().collect::<Result<()>>()?;
+        Ok(self.fault.take().map_or_else(|| self.out.flush(), Err)?)
+    }
+}
+
+impl Solve {
+    pub(super) fn run(&self) -> Result<Exit> {
+        let mut limits = self.common.limits();
+        limits.threads = self.common.threads.map_or(1, usize::from);
+        // For MiniZinc, 0 is no limit.
+        let own_limit = self.milliseconds.filter(|&time| time > 0).map(Duration::from_millis);
+        limits.deadline =
+            limits.deadline.or(own_limit.and_then(|limit| limits.started.checked_add(limit)));
+        let formats = [("txt", Format::Text), ("json", Format::Json)];
+        let files =
+            self.common.output.iter().map(|path| OutputFile::open(path, &formats, &[&self.model]));
+        let printer = Arc::new(Mutex::new(Printer {
+            out: BufWriter::with_capacity(1 << 16, io::stdout()),
+            format: self.format,
+            files: files.collect::<Result<_>>()?,
+            pending: None,
+            is_eager: self.all || self.intermediate || self.number.is_some(),
+            found: 0,
+            printed: 0,
+            objective: None,
+            loaded: None,
+            fault: None,
+        }));
+        stop_on_signal(&limits);
+        let (sender, receiver) = channel();
+        let job = self.job(limits.clone(), printer.clone());
+        std::thread::Builder::new().spawn(move || sender.send(job()))?;
+        // Reading and building a large model notice no limit, so this thread keeps the time.
+        let mut overdue: Option<Instant> = None;
+        loop {
+            let received = receiver.recv_timeout(TICK);
+            let mut printer = printer.lock().expect("the search did not panic");
+            let ending = match (received, limits.reached(0)) {
+                (Ok(ending), _) => ending?,
+                (Err(RecvTimeoutError::Disconnected), _) => {
+                    return Err(anyhow!("the search failed: please report this"));
+                }
+                (_, Some(limit)) if overdue.get_or_insert_with(Instant::now).elapsed() > GRACE => {
+                    cut_short(&printer, limit)
+                }
+                _ => {
+                    if printer.out.flush().is_err() && printer.files.is_empty() {
+                        limits.cancel.cancel();
+                    }
+                    continue;
+                }
+            };
+            if ending.is_assumed {
+                note(
+                    "The search covered only an assumed range of some variables. Give them bounds for a proof.",
+                );
+            }
+            let finished = printer.finish(&ending, self.common.stats);
+            // A search that is still running must print nothing more.
+            std::mem::forget(printer);
+            return finished.map(|()| Exit::Solved);
+        }
+    }
+
+    fn job(
+        &self,
+        limits: Limits,
+        printer: Arc<Mutex<Printer>>,
+    ) -> impl FnOnce() -> Result<Ending> + use<> {
+        let most = self.number.filter(|&number| number > 0).unwrap_or(u64::MAX);
+        let solutions = if self.all || self.number.is_some() { most } else { 1 };
+        let (path, request, is_verbose) =
+            (self.model.clone(), Request { solutions, is_free: self.free }, self.verbose);
+        move || {
+            let source = Source::read(&path)?;
+            search(&source, crate::flatzinc::read(&source)?, &request, &limits, &mut |event| {
+                let mut printer = printer.lock().expect("printing did not panic");
+                match event {
+                    Event::Loaded => printer.loaded = Some(limits.started.elapsed()),
+                    Event::Solution(..) if printer.found == most => return,
+                    Event::Solution(text, objective) => {
+                        (printer.found, printer.objective) = (printer.found + 1, objective);
+                        if printer.is_eager {
+                            printer.print(text)
+                        } else {
+                            printer.pending = Some(text.to_owned())
+                        }
+                        if printer.found == most && objective.is_some() {
+                            limits.cancel.cancel();
+                        }
+                    }
+                }
+                if is_verbose {
+                    let (seconds, found) = (limits.started.elapsed().as_secs_f64(), printer.found);
+                    let objective = printer
+                        .objective
+                        .map_or(String::new(), |value| format!("  objective {value}"));
+                    note(format_args!("{seconds:7.2} s  solutions {found}{objective}"));
+                }
+            })
+        }
+    }
+}
+
+fn cut_short(printer: &Printer, limit: Limit) -> Ending {
+    let status = if printer.found > 0 { Status::Feasible } else { Status::Unknown };
+    let summary = Summary {
+        status,
+        objective: printer.objective,
+        bound: None,
+        stopped: Some(limit),
+        stats: Stats::default(),
+    };
+    Ending { summary, is_complete: false, is_assumed: false }
+}

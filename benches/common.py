@@ -1,6 +1,7 @@
 """What every suite needs: the release binary, timed runs and tables."""
 
 import json
+import math
 import os
 import subprocess
 import time
@@ -9,11 +10,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benches" / "peers"
 SCRATCH = ROOT / "target" / "benches"
+# The rows of the last table: the job, our figure, the peer, its figure and the ratio.
+HEADLINES: list[tuple[str, float | int, str, float | int, float]] = []
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,11 @@ class Options:
     minizinc: Path
     models: Path
     keep_peers: bool
+    is_headline: bool = False
+
+    def subset(self, items: list[T], step: int) -> list[T]:
+        """For the headline table, only every so many."""
+        return items[:: step if self.is_headline else 1]
 
 
 @dataclass(frozen=True)
@@ -68,8 +78,13 @@ def require(holds: bool, fault: str) -> None:
 
 
 def row(*cells: object) -> None:
-    texts = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(texts), "|", flush=True)
+    texts = (f"{cell:.3g}" if isinstance(cell, float) and cell < 1000 else cell for cell in cells)
+    print("|", " | ".join(map(str, texts)), "|", flush=True)
+
+
+def headline(job: str, ours: float, peer: str, theirs: float, more_is_better: bool = False) -> None:
+    ratio = ours / theirs if more_is_better else theirs / ours if ours > 0 else math.inf
+    HEADLINES.append((job, ours, peer, theirs, ratio))
 
 
 def header(title: str, columns: Iterable[str]) -> None:

@@ -8,10 +8,10 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from statistics import geometric_mean, mean
+from statistics import geometric_mean
 from typing import Any
 
-from common import PEERS, SCRATCH, Options, csp, header, require, row, run
+from common import PEERS, SCRATCH, Options, csp, header, headline, require, row, run
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -46,17 +46,18 @@ def toronto(options: Options) -> None:
     """The Toronto instances in 60 s on two threads, and the costs of published solutions."""
     folder, solution = options.data / "exams" / "toronto", SCRATCH / "timetable.sol"
     header("Toronto", ["Instance", "Cost per student", "Best known", "% above"])
-    excesses = []
-    for known in read_rows(folder / "best.csv"):
+    costs = []
+    for known in options.subset(read_rows(folder / "best.csv"), 4):
         name, periods, best = known["instance"], known["periods"], float(known["best_known_cost"])
         job = folder / f"{name}.stu", "--periods", periods
         published = folder / "solutions" / f"{name}.sol"
         judged(job[0], published, exams(*job, "--check", published), periods)
         ours = exams(*job, "--time-limit", seconds(options), "-o", solution)
         judged(job[0], solution, ours, periods)
-        excesses.append(100 * (ours["cost_per_student"] / best - 1))
-        row(name, f"{ours['cost_per_student']:.3f}", f"{best:.3f}", f"{excesses[-1]:.2f}")
-    row("Mean", "", "", mean(excesses))
+        costs.append((ours["cost_per_student"], best))
+        row(name, f"{costs[-1][0]:.3f}", f"{best:.3f}", f"{100 * (costs[-1][0] / best - 1):.2f}")
+    own, other = map(geometric_mean, zip(*costs, strict=True))
+    headline(f"{len(costs)} Toronto sessions in 60 s, cost", own, "The best known", other)
 
 
 def itc2007(options: Options) -> None:
@@ -66,14 +67,16 @@ def itc2007(options: Options) -> None:
         instance, published = folder / known["instance"], folder / "solutions" / known["solution"]
         judged(instance, published, exams(instance, "--check", published))
     header("ITC2007", ["Instance", "Cost", "Müller's best", "Bykov's mean", "Over Bykov"])
-    ratios = []
-    for known in read_rows(folder / "best.csv"):
+    costs = []
+    for known in options.subset(read_rows(folder / "best.csv"), 4):
         instance = folder / f"{known['instance']}.exam"
         ours = exams(instance, "--time-limit", seconds(options) + options.quick, "-o", solution)
         cost = judged(instance, solution, ours)
-        ratios.append(cost / int(known["bykov_mean"]))
-        row(known["instance"], cost, known["muller_best"], known["bykov_mean"], ratios[-1])
-    row("Geometric mean", "", "", "", geometric_mean(ratios))
+        bykov = int(known["bykov_mean"])
+        costs.append((cost, bykov))
+        row(known["instance"], cost, known["muller_best"], bykov, cost / bykov)
+    own, other = (round(geometric_mean(column)) for column in zip(*costs, strict=True))
+    headline(f"{len(costs)} ITC2007 sessions in 60 s, cost", own, "Bykov and Petrovic", other)
 
 
 def first_valid(folder: Path, limit: int) -> tuple[str, str]:
@@ -118,26 +121,33 @@ def cork_long(options: Options) -> None:
     print(f"\nCork: cost {ours['objective']}, and students with: {ours['students_with']}.")
 
 
-def university(_: Options) -> None:
-    """A generated session of 120,000 students, 7,000 exams and 300 rooms."""
-    folder, rng = SCRATCH / "university", random.Random(1)
+def generate(students: int) -> Path:
+    """A session with an exam for every 17 students, and a room for every 400."""
+    folder, rng = SCRATCH / f"university-{students}", random.Random(1)
+    programmes = students * 350 // 120_000
+    count = 20 * programmes
     folder.mkdir(exist_ok=True)
     enrolments: list[tuple[object, object]] = [("student", "exam")]
-    for student in range(120_000):
+    for student in range(students):
         # Five exams from a programme of twenty, and one that is open to all and may be popular.
-        programme = 20 * rng.randrange(350)
+        programme = 20 * rng.randrange(programmes)
         own = [programme + offset for offset in rng.sample(range(20), 5)]
-        enrolments += [
-            (student, exam) for exam in [*own, int(7000 * rng.random() ** 2) * 13 % 7000]
-        ]
+        popular = int(count * rng.random() ** 2) * 13 % count
+        enrolments += [(student, exam) for exam in [*own, popular]]
     write_rows(folder / "enrolments.csv", enrolments)
-    lengths = ((exam, rng.choice([60, 90, 120, 180])) for exam in range(7000))
+    lengths = ((exam, rng.choice([60, 90, 120, 180])) for exam in range(count))
     write_rows(folder / "exams.csv", [("exam", "minutes"), *lengths])
-    rooms = ((f"R{room}", rng.choice([20, 30, 40, 60, 100, 200]), room % 3) for room in range(300))
+    sizes = [20, 30, 40, 60, 100, 200]
+    rooms = ((f"R{room}", rng.choice(sizes), room % 3) for room in range(max(8, students // 400)))
     write_rows(folder / "rooms.csv", [("room", "seats", "penalty"), *rooms])
     days = [f"2027-05-{day:02}" for day in range(3, 22) if (day - 3) % 7 < 5]
     times = [("09:00", 180), ("13:00", 180), ("17:00", 120)]
     periods = ((f"{day} {start}", day, start, length) for day in days for start, length in times)
     write_rows(folder / "periods.csv", [("period", "date", "start", "minutes"), *periods])
-    first, memory = first_valid(folder, 10)
+    return folder
+
+
+def university(_: Options) -> None:
+    """A generated session of 120,000 students, 7,000 exams and 300 rooms."""
+    first, memory = first_valid(generate(120_000), 10)
     print(f"\nA generated university: the first valid timetable takes {first} s, in {memory}.")

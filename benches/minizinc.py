@@ -8,12 +8,12 @@ import subprocess
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 
-from common import ROOT, SCRATCH, Options, csp, fastest, header, require, row, run
+from common import ROOT, SCRATCH, Options, csp, fastest, header, headline, require, row, run
 
 CACHE = SCRATCH / "minizinc"
 PEERS = ("chuffed", "gecode")
@@ -123,19 +123,35 @@ def solve(options: Options, solver: str, fzn: Path | None, flags: str, seconds: 
     return result
 
 
-def is_rejected(options: Options, files: list[Path], ours: Result) -> bool:
-    """Whether Gecode refutes our solution, or finds another objective for it."""
-    given = CACHE / f"{hashlib.sha1(f'{files}{ours.last}'.encode()).hexdigest()}.dzn"
+def as_constraints(assignments: str) -> str:
+    return "".join(
+        f"constraint array1d({name}) = array1d({value});\n"
+        if value.lstrip().startswith(("[", "array"))
+        else f"constraint {name} = {value};\n"
+        for name, value in re.findall(r"(\S+) = ([^;]*);", assignments)
+    )
+
+
+def gecode_on(options: Options, files: list[Path], text: str, suffix: str) -> str:
+    given = CACHE / f"{hashlib.sha1(f'{files}{text}'.encode()).hexdigest()}{suffix}"
     verdict = given.with_suffix(".out")
     if not verdict.exists():
-        given.write_text(ours.last)
+        given.write_text(text)
         command = [options.minizinc / "bin/minizinc", "--solver", configuration(options, "gecode")]
         flags = ["--output-objective", "--output-mode", "dzn", "--allow-multiple-assignments"]
         verdict.write_text(capture([*command, *flags, "-t", 5000, *files, given], 20)[1])
-    out = verdict.read_text()
+    return verdict.read_text()
+
+
+def is_confirmed(options: Options, files: list[Path], ours: Result) -> bool:
+    """Whether Gecode accepts our solution, and finds no better objective for an optimal one."""
+    out = gecode_on(options, files, ours.last, ".dzn")
+    if "----------" not in out:
+        # As data, a solution can change domains that the model derives from `lb` and `ub`.
+        out = gecode_on(options, files, as_constraints(ours.last), ".mzn")
     theirs = re.search(r"^_objective = (-?\d+);", out, re.M)
-    is_settled = theirs and ours.status == "optimal" and "==========" in out
-    return "UNSATISFIABLE" in out or bool(theirs and is_settled and int(theirs[1]) != ours.objective)
+    is_settled = ours.status == "optimal" and "==========" in out
+    return "----------" in out and not (theirs and is_settled and int(theirs[1]) != ours.objective)
 
 
 def public_models(options: Options) -> list[list[Path]]:
@@ -181,8 +197,9 @@ def compare(options: Options, files: list[Path]) -> dict[str, Result]:
         is_backed = any(t.is_finished() and not contradicts(ours, t) for t in theirs)
         is_wrong = not is_backed and any(contradicts(ours, t) for t in theirs)
         is_wrong |= ours.printed > ours.distinct
-        if is_wrong or ours.status == "crashed" or ours.last and is_rejected(options, files, ours):
-            print(f"WRONG {files}: {own}"[:1500], flush=True)
+        is_wrong |= bool(ours.last) and not is_confirmed(options, files, ours)
+        if is_wrong or ours.status == "crashed":
+            print("WRONG", *files, *(replace(r, last="") for r in own.values()), flush=True)
             return {**results, "csp": Result("crashed", ours.seconds)}
     return results | {"listed": rounds[-1]["csp"]}
 
@@ -209,35 +226,43 @@ def challenge_instances(options: Options, listing: Path) -> list[list[Path]]:
     return found[:: 4 if options.quick else 1]
 
 
+def better_search(options: Options, solver: str, files: list[Path]) -> list[Result]:
+    """Free search, and then fixed search for as long as it could still be the faster."""
+    fzn = flatten(options, solver, files, COMPILE_SECONDS)
+    free = solve(options, solver, fzn, "-f", CHALLENGE_SECONDS)
+    limit = round(free.seconds + 0.05, 2) if free.is_finished() else CHALLENGE_SECONDS
+    return [free, solve(options, solver, fzn, "", limit)]
+
+
 def race(options: Options, title: str, listing: Path) -> None:
-    names = [f"{solver} {search}, s" for solver in ("csp", "Chuffed") for search in ("fixed", "free")]
-    header(title, ["Instance", *names, "Ratio"])
-    ratios, finished = [], Counter[str]()
+    header(title, ["Instance", "csp free, s", "csp fixed, s", "Chuffed free", "fixed", "Ratio"])
+    times, finished = [], Counter[str]()
     for files in challenge_instances(options, listing):
-        results, best = {}, {}
-        for solver in ("csp", "chuffed"):
-            fzn = flatten(options, solver, files, COMPILE_SECONDS)
-            results[solver] = [solve(options, solver, fzn, f, CHALLENGE_SECONDS) for f in ("", "-f")]
-            times = [result.seconds for result in results[solver] if result.is_finished()]
-            best[solver] = max(min(times, default=CHALLENGE_SECONDS), SHORTEST_SECONDS)
-            finished[solver] += bool(times)
+        results = {solver: better_search(options, solver, files) for solver in ("csp", "chuffed")}
+        best = []
+        for solver, own in results.items():
+            seconds = [result.seconds for result in own if result.is_finished()]
+            best.append(max(min(seconds, default=CHALLENGE_SECONDS), SHORTEST_SECONDS))
+            finished[solver] += bool(seconds)
         pairs = ((ours, theirs) for ours in results["csp"] for theirs in results["chuffed"])
         require(not any(contradicts(*pair) for pair in pairs), f"{files}")
-        ratios.append(best["chuffed"] / best["csp"])
+        times.append(best)
         every = [*results["csp"], *results["chuffed"]]
         cells = (result.seconds if result.is_finished() else result.status for result in every)
-        row(files[0].parent.name, *cells, ratios[-1])
-    row("Finished", finished["csp"], "", finished["chuffed"], "", geometric_mean(ratios))
+        row(files[0].parent.name, *cells, best[1] / best[0])
+    ours, theirs = map(geometric_mean, zip(*times, strict=True))
+    headline(f"{len(times)} {title}, s", ours, "Chuffed", theirs)
+    headline("The same, finished in 20 s", finished["csp"], "Chuffed", finished["chuffed"], True)
 
 
 def challenge(options: Options) -> None:
     """MiniZinc Challenge instances on one thread. An unfinished one counts as 20 s."""
-    race(options, "The suite", options.data / "minizinc-suite.csv")
+    race(options, "MiniZinc Challenge instances", options.data / "minizinc-suite.csv")
 
 
 def held_out(options: Options) -> None:
     """The same, on twenty instances that nothing was tuned to."""
-    race(options, "Held out", ROOT / "benches" / "held-out.csv")
+    race(options, "held-out Challenge instances", ROOT / "benches" / "held-out.csv")
 
 
 def flatzinc(options: Options) -> None:
@@ -251,8 +276,7 @@ def flatzinc(options: Options) -> None:
     ]
     ours, theirs = fastest(3, *commands)
     require(ours.output.count("----------") == theirs.output.count("----------") == 73712, "13")
-    header("All of 13-queens, printed", ["csp, s", "Gecode, s", "Ratio"])
-    row(ours.seconds, theirs.seconds, theirs.seconds / ours.seconds)
+    headline("Printing all of 13-queens from FlatZinc, s", ours.seconds, "Gecode", theirs.seconds)
 
     large = CACHE / "colouring.mzn"
     large.write_text(

@@ -11,7 +11,7 @@ from itertools import product
 from statistics import geometric_mean, mean
 from tempfile import TemporaryDirectory
 
-from common import PEERS, SCRATCH, Options, csp, fastest, header, require, row, run
+from common import PEERS, SCRATCH, Options, csp, fastest, header, headline, require, row, run
 
 
 def count(n: int, *options: object) -> list[object]:
@@ -24,14 +24,15 @@ def counter(options: Options) -> None:
     flags = ["-O", "-C", "target-cpu=native", "--edition", "2021"]
     subprocess.run(["rustc", *flags, PEERS / "halves.rs", "-o", peer], check=True)
     header("Counting on one thread", ["N", "csp, s", "halves.rs, s", "Ratio"])
-    ratios = []
+    times = []
     for n in range(16, 19 if options.quick else 21):
         ours, theirs = fastest(5 if n < 19 else 1, count(n, "--threads", 1), [peer, n])
         require(ours.output == theirs.output != "", f"the counts differ at N = {n}")
-        ratios.append(theirs.seconds / ours.seconds)
-        row(n, ours.seconds, theirs.seconds, ratios[-1])
-    row("Geometric mean", "", "", geometric_mean(ratios))
-    if not options.quick:
+        times.append((ours.seconds, theirs.seconds))
+        row(n, *times[-1], theirs.seconds / ours.seconds)
+    own, other = map(geometric_mean, zip(*times, strict=True))
+    headline(f"Counting queens, N = 16 to {n}, s", own, "`halves.rs`", other)
+    if not options.quick and not options.is_headline:
         one, two = fastest(3, count(19, "--threads", 1), count(19, "--threads", 2))
         print(f"\nN = 19: two threads are {one.seconds / two.seconds:.2f} times as fast as one.")
         large = run(*count(21))
@@ -49,6 +50,7 @@ def engine(_: Options) -> None:
         ours, theirs = fastest(3, command, [peer, n])
         require(ours.output == theirs.output != "", f"the counts differ at N = {n}")
         row(n, ours.seconds, theirs.seconds, theirs.seconds / ours.seconds)
+    headline(f"Counting {n}-queens on the general engine, s", ours.seconds, "Gecode", theirs.seconds)
 
 
 def counts(options: Options) -> None:
@@ -84,7 +86,7 @@ def boards(options: Options) -> None:
     """Complete the public boards on one thread. Unless quick, CP-SAT does too."""
     folder = options.data / "queens" / "boards"
     with (folder / "expected.csv").open() as file:
-        expected = list(csv.DictReader(file))[:: 4 if options.quick else 1]
+        expected = list(csv.DictReader(file))[:: 4 if options.quick or options.is_headline else 1]
     totals: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for known in expected:
         board = folder / known["board"]
@@ -98,6 +100,8 @@ def boards(options: Options) -> None:
     header("Completing boards", ["Boards", "csp, s", "CP-SAT, s", "Ratio"])
     for group, (own, other) in sorted(totals.items()):
         row(group, own, other, other / own)
+    own, other = totals["total"]
+    headline(f"Completing {len(expected)} boards, total s", own, "CP-SAT", other)
 
 
 def huge(options: Options) -> None:

@@ -4,39 +4,59 @@ docs/performance.md says what each suite needs.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import exams
+import landing
 import minizinc
 import queens
+import random_models
 import schedule
+import sweep
 import workshops
-from common import Options, csp
+from common import HEADLINES, Options, csp, header, row
+
+# With fixed subsets, these make the table of the performance page.
+HEADLINE = (
+    queens.counter,
+    queens.engine,
+    queens.boards,
+    exams.toronto,
+    exams.itc2007,
+    schedule.proofs,
+    schedule.quality,
+    workshops.workshops,
+    landing.landing,
+    minizinc.challenge,
+    minizinc.held_out,
+    minizinc.flatzinc,
+)
+
+
+def headline(options: Options) -> None:
+    """Every headline figure beside its peer, on fixed subsets, in under an hour."""
+    for suite in HEADLINE:
+        suite(replace(options, is_headline=True))
+
 
 SUITES = {
     suite.__name__: suite
     for suite in (
-        queens.counter,
-        queens.engine,
+        headline,
+        *HEADLINE,
         queens.counts,
-        queens.boards,
         queens.huge,
         queens.shards,
-        exams.toronto,
-        exams.itc2007,
         exams.cork,
         exams.cork_long,
         exams.university,
-        schedule.proofs,
-        schedule.quality,
         schedule.scale,
         schedule.bounds,
-        workshops.workshops,
         workshops.tables,
         minizinc.agreement,
-        minizinc.challenge,
-        minizinc.held_out,
-        minizinc.flatzinc,
+        random_models.random_models,
+        sweep.sweep,
     )
 }
 
@@ -44,7 +64,7 @@ SUITES = {
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"{name:11} {suite.__doc__}" for name, suite in SUITES.items()),
+        epilog="\n".join(f"{name:14} {suite.__doc__}" for name, suite in SUITES.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("suites", nargs="+", choices=SUITES, metavar="SUITE")
@@ -59,6 +79,10 @@ def main() -> None:
     csp()
     for name in args.suites:
         SUITES[name](options)
+    if HEADLINES and not args.quick:
+        header("Headlines", ["Job", "csp", "Peer", "Its figure", "Ratio"])
+        for cells in HEADLINES:
+            row(*cells)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,10 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Any
 
-from common import PEERS, SCRATCH, Options, Run, csp, header, require, row, run
+from common import PEERS, SCRATCH, Options, Run, csp, header, headline, require, row, run
 
 FAMILIES = {"jobshop": ".txt", "fjsp": ".fjs", "rcpsp": ".sm"}
+NAMES = {"jobshop": "job shops", "fjsp": "flexible job shops", "rcpsp": "projects"}
 PROOF_SECONDS = 60
 QUALITY_SECONDS = 10
 CP_SAT_SETTINGS = [["--workers", "1", "--no-lp"], ["--workers", "2"], ["--workers", "8"]]
@@ -81,9 +82,10 @@ def proofs(options: Options) -> None:
             peer = cp_sat(instance, PROOF_SECONDS, CP_SAT_SETTINGS[0])
             ours = result.seconds if result.json()["status"] == "optimal" else 2.0 * PROOF_SECONDS
             theirs = peer["seconds"] if peer["status"] == "OPTIMAL" else 2.0 * PROOF_SECONDS
-            times.append((ours, theirs, theirs / ours))
-            row(instance.path.stem, *times[-1])
-        row("Geometric mean", *map(geometric_mean, zip(*times, strict=True)))
+            times.append((ours, theirs))
+            row(instance.path.stem, ours, theirs, theirs / ours)
+        own, other = map(geometric_mean, zip(*times, strict=True))
+        headline(f"Proving {len(times)} {NAMES[family]} optimal, s", own, "CP-SAT", other)
 
 
 def quality(options: Options) -> None:
@@ -92,14 +94,16 @@ def quality(options: Options) -> None:
     for family, members in instances(options, "quality.txt").items():
         header(f"% above best known: {family}", ["Instance", "csp", *settings, "Best of the three"])
         excesses = []
-        for instance in members:
+        for instance in options.subset(members, 5):
             ours = solve_within_bounds(instance, 2, QUALITY_SECONDS).json()["objective"]
             peers = [cp_sat(instance, QUALITY_SECONDS, s)["makespan"] for s in CP_SAT_SETTINGS]
             # A run without a schedule counts as twice the best known.
             theirs = [instance.excess(makespan or 2 * instance.upper) for makespan in peers]
             excesses.append((instance.excess(ours), *theirs, min(theirs)))
             row(instance.path.stem, *excesses[-1])
-        row("Mean", *map(mean, zip(*excesses, strict=True)))
+        own, *_, other = map(mean, zip(*excesses, strict=True))
+        job = f"{len(excesses)} large {NAMES[family]} in 10 s, % above the best known"
+        headline(job, own, "CP-SAT", other)
 
 
 def bounds(options: Options) -> None:

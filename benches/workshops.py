@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import geometric_mean
 
-from common import PEERS, SCRATCH, Options, csp, fastest, header, require, row, run
+from common import PEERS, SCRATCH, Options, csp, fastest, header, headline, require, row, run
 from schedule import instances
 
 START = datetime(2027, 3, 1)
@@ -58,7 +58,7 @@ class Workshop:
         return time
 
     def late_under_edd(self) -> float:
-        """The share of late jobs if the step that can start first, with the earliest due date, does."""
+        """The share of late jobs if, of the steps that can start first, the earliest due does."""
         free = {machine: (0, -1) for own in self.machines for machine in own}
         ready = {STEPS * index: job.release for index, job in enumerate(self.jobs)}
         late = 0
@@ -143,7 +143,8 @@ def workshops(options: Options) -> None:
     header("Weighted tardiness, in minutes", columns)
     seconds = 1 if options.quick else 15
     for tasks in (50,) if options.quick else (50, 500, 5000):
-        for seed in (1, 2, 3):
+        pairs = []
+        for seed in options.subset([1, 2, 3], 3):
             shop, folder = generate(tasks, seed), SCRATCH / f"workshop-{tasks}-{seed}"
             write(shop, folder)
             late, command = shop.late_under_edd(), [csp(), "schedule", folder, "--format", "json"]
@@ -162,6 +163,9 @@ def workshops(options: Options) -> None:
             reached = [costs[0] if t["objective"] is None else t["objective"] for t in theirs]
             require(ours.json()["bound"] <= min(reached), f"{folder}: our bound")
             row(tasks, seed, late, first.seconds, *costs, *reached, costs[1] / max(min(reached), 1))
+            pairs.append((costs[1], min(reached)))
+        own, other = (round(geometric_mean(column)) for column in zip(*pairs, strict=True))
+        headline(f"A workshop of {tasks:,} tasks in 15 s, tardiness", own, "CP-SAT in 30 s", other)
 
 
 def as_table(path: Path) -> Path:

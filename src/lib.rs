@@ -23,9 +23,14 @@ mod constraints;
 mod engine;
 mod model;
 mod search;
+mod threads;
 
 #[cfg(test)]
 mod harness;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
+struct Guides;
 
 pub use constraints::custom::{Domains, Fact, Propagator};
 pub use engine::{Cancel, Failure, Limit, MAX_VALUE};

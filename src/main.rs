@@ -2,6 +2,7 @@
 //! the public API.
 
 mod cli;
+mod clique;
 mod exams;
 mod flatzinc;
 mod input;
@@ -10,6 +11,7 @@ mod queens;
 mod report;
 mod schedule;
 mod table;
+mod threads;
 
 fn main() -> std::process::ExitCode {
     cli::run()

@@ -95,3 +95,15 @@ fn a_conflict_cut_short_is_not_called_minimal() {
     assert!(!conflict(5).minimal);
     assert!(conflict(10_000).minimal && conflict(10_000).rules.len() == 30);
 }
+
+#[test]
+fn a_task_holds_its_machine_until_its_end() {
+    let mut model = Model::new();
+    let [first, end, second] = [0..=3, 0..=5, 0..=5].map(|range| model.int(range));
+    model.require(disjunctive([Task::new(first, 2).until(end), Task::new(second, 1)]));
+    let all = (0..4).flat_map(|a| (0..6).flat_map(move |end| (0..6).map(move |b| (a, end, b))));
+    let fitting = all.filter(|&(a, end, b)| end >= a + 2 && !(a..end).contains(&b)).count();
+    for method in [Method::Propagate, Method::Learn] {
+        assert_eq!(model.solver().method(method).count().unwrap().total, Some(fitting as u64));
+    }
+}

@@ -25,6 +25,9 @@ use crate::report::{OutputFile, Summary};
   minizinc --solver csp problems/queens.mzn -D n=8")]
 pub enum Minizinc {
     /// Write csp.msc and the solver's library
+    #[command(after_help = "Examples:
+  csp minizinc install
+  csp minizinc install --dir solvers")]
     Install {
         /// The folder for them [default: where MiniZinc looks for a user's solvers]
         #[arg(long)]

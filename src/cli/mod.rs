@@ -4,6 +4,7 @@ mod exams;
 mod flatzinc;
 mod queens;
 mod schedule;
+mod setup;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -20,7 +21,11 @@ use crate::report::{Summary, limit_name};
 
 /// A small, very fast constraint solver.
 #[derive(Parser)]
-#[command(name = "csp", version)]
+#[command(name = "csp", version, after_help = "Examples:
+  csp queens 8
+  csp starter exams && csp exams exams -o timetable.html
+  csp starter schedule && csp schedule schedule -o plan.html
+  csp help schedule")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -34,6 +39,8 @@ enum Command {
     Solve(flatzinc::Solve),
     #[command(subcommand)]
     Minizinc(flatzinc::Minizinc),
+    Starter(setup::Starter),
+    Completions(setup::Completions),
 }
 
 /// The options of every command.
@@ -138,6 +145,8 @@ pub fn run() -> ExitCode {
         Command::Schedule(schedule) => schedule.run(),
         Command::Solve(solve) => solve.run(),
         Command::Minizinc(minizinc) => minizinc.run(),
+        Command::Starter(starter) => starter.run(),
+        Command::Completions(completions) => completions.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(is_closed_pipe) {

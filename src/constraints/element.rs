@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Builder, Function, MAX_OPTIONAL_LITERALS, Overflow};
-use crate::engine::{Cost, Fallible, Lit, MAX_VALUE, Propagate, Store, View, Wake};
+use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
 
 pub struct Element;
 
@@ -63,24 +63,7 @@ fn post_constants(builder: &mut Builder, index: View, items: &[i64], result: Vie
             places.entry(item).or_default().push(is_chosen);
         }
     }
-    let (min, max) = builder.range(result);
-    if max - min < 4 * places.len() as i128 {
-        builder.engine.track_values(result, items.len());
-    }
-    let (engine, mut below) = (&mut builder.engine, -MAX_VALUE - 1);
-    for (value, places) in places {
-        engine.add_clause([result.at_most(below), result.at_least(value)]);
-        let facts = match engine.store.value_literal(result, value) {
-            Some(equal) => vec![equal],
-            None => vec![result.at_least(value), result.at_most(value)],
-        };
-        for &fact in &facts {
-            places.iter().for_each(|&is_chosen| engine.add_clause([!is_chosen, fact]));
-        }
-        engine.add_clause(facts.iter().map(|&fact| !fact).chain(places));
-        below = value;
-    }
-    engine.assert(result.at_most(below));
+    builder.post_supports(result, places, true);
 }
 
 /// Each place makes its item equal to the result: in bounds, and if they are few in values too.

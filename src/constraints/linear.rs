@@ -1,5 +1,6 @@
 //! A weighted sum compared with zero.
 
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -94,10 +95,6 @@ impl Sum {
         self.constant = -(-self.constant).div_euclid(factor);
         (self, exact)
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl Builder {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::{Builder, Relation};
-use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
+use crate::engine::{Cost, Fallible, Lit, MAX_VALUE, Propagate, Store, View, Wake};
 
-const MAX_CELLS_IN_CLAUSES: usize = 200_000;
+/// Each cell takes about four words in clauses. Past this many in all, tables get a propagator.
+const MAX_CLAUSE_WORDS: usize = 16_000_000;
 
 pub struct Table {
     pub rows: Vec<Vec<i64>>,
@@ -34,8 +35,8 @@ impl Relation for Table {
             let with_set = |(value, rows)| Support::new(value, rows);
             columns.push((view, supports.into_iter().map(with_set).collect()));
         }
-        let is_small = rows.len() * args.len() <= MAX_CELLS_IN_CLAUSES;
-        if guard == Lit::TRUE && is_small && args.iter().all(|&view| builder.has_literals(view)) {
+        let is_small = engine.clause_literals() + 4 * rows.len() * args.len() <= MAX_CLAUSE_WORDS;
+        if guard == Lit::TRUE && is_small && builder.engine.store.is_learning() {
             return post_clauses(builder, rows.len(), &columns);
         }
         let live = FixedBitSet::with_capacity(rows.len());
@@ -49,34 +50,54 @@ impl Relation for Table {
     }
 }
 
-/// With learning, clauses propagate as much, and give far shorter reasons: each row has a literal,
-/// a row gives its values, and each value needs a row. Of two columns, one names the other's rows.
+/// With learning, clauses propagate as much, and give far shorter reasons. Each row has a literal,
+/// unless there are two columns and the values of one can stand for the other's rows.
 fn post_clauses(builder: &mut Builder, rows: usize, columns: &[(View, Vec<Support>)]) {
+    let is_pair = columns.len() == 2 && columns.iter().all(|column| builder.has_literals(column.0));
     let mut lits = vec![Lit::FALSE; rows];
-    if columns.len() != 2 {
+    if !is_pair {
         lits.fill_with(|| builder.engine.new_literal());
         builder.engine.add_clause(lits.iter().copied());
     }
     for (column, (view, supports)) in columns.iter().enumerate() {
-        if let [first, second] = columns {
-            let (other, supports) = if column == 0 { second } else { first };
+        if is_pair {
+            let (other, supports) = &columns[1 - column];
             for support in supports {
                 let equal = builder.equals(*other, support.value);
                 support.rows.iter().for_each(|&row| lits[row as usize] = equal);
             }
         }
-        for value in Vec::from_iter(builder.engine.store.values(*view)) {
-            let (equal, place) =
-                (builder.equals(*view, value), supports.binary_search_by_key(&value, |s| s.value));
-            let own = place
-                .iter()
-                .flat_map(|&place| &supports[place].rows)
-                .map(|&row| lits[row as usize]);
-            if columns.len() != 2 {
-                own.clone().for_each(|row| builder.engine.add_clause([!row, equal]));
-            }
-            builder.engine.add_clause(own.chain([!equal]));
+        let own = |support: &Support| support.rows.iter().map(|&row| lits[row as usize]).collect();
+        builder.post_supports(*view, supports.iter().map(|s| (s.value, own(s))).collect(), !is_pair);
+    }
+}
+
+impl Builder {
+    /// The view takes one of these values, and only if one of that value's literals is true. If
+    /// they `decide`, each of them also gives the view its value.
+    pub fn post_supports(&mut self, view: View, supports: BTreeMap<i64, Vec<Lit>>, decide: bool) {
+        let (min, max) = self.range(view);
+        if max - min < 4 * supports.len() as i128 {
+            self.engine.track_values(view, supports.len());
         }
+        let (engine, mut below) = (&mut self.engine, -MAX_VALUE - 1);
+        for (value, lits) in supports {
+            engine.add_clause([view.at_most(below), view.at_least(value)]);
+            for missing in (below + 1).max(engine.store.min(view))..value {
+                let Some(equal) = engine.store.value_literal(view, missing) else { break };
+                engine.assert(!equal);
+            }
+            let facts = match engine.store.value_literal(view, value) {
+                Some(equal) => vec![equal],
+                None => vec![view.at_least(value), view.at_most(value)],
+            };
+            for &fact in facts.iter().filter(|_| decide) {
+                lits.iter().for_each(|&lit| engine.add_clause([!lit, fact]));
+            }
+            engine.add_clause(facts.iter().map(|&fact| !fact).chain(lits));
+            below = value;
+        }
+        engine.assert(view.at_most(below));
     }
 }
 

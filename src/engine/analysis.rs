@@ -224,15 +224,18 @@ impl Analyser {
         self.nogood.lits.clear();
         self.nogood.lits.push(first);
         (self.nogood.level, self.nogood.glue) = (0, 1);
-        let (mut last_level, marked_before) = (0, self.marked.len());
-        for &position in &earlier {
-            let (lit, _) = self.needed_at(store, position);
-            if !self.is_implied(engine, lit, position, levels, 0) {
-                let level = store.trail[position].level as usize;
-                self.nogood.lits.push(lit);
-                self.nogood.level = self.nogood.level.max(level);
-                self.nogood.glue = self.nogood.glue.saturating_add(u16::from(level != last_level));
-                last_level = level;
+        let marked_before = self.marked.len();
+        for block in earlier.chunk_by(|&a, &b| store.trail[a].level == store.trail[b].level) {
+            let before = self.nogood.lits.len();
+            for &position in block {
+                let (lit, _) = self.needed_at(store, position);
+                if !self.is_implied(engine, lit, position, levels, 0) {
+                    self.nogood.lits.push(lit);
+                }
+            }
+            if self.nogood.lits.len() > before {
+                self.nogood.level = self.nogood.level.max(store.trail[block[0]].level as usize);
+                self.nogood.glue = self.nogood.glue.saturating_add(1);
             }
         }
         for &position in &earlier {

@@ -180,19 +180,8 @@ impl Clauses {
         let (mut kept, mut others): (Vec<_>, Vec<_>) =
             clauses.into_iter().partition(|c| lasts(&c.0));
         others.reverse();
-        let by = crate::tune!("BY", 0) as usize;
-        others.sort_by_key(|(header, _)| {
-            (
-                !header.used,
-                match by {
-                    0 => header.glue as usize,
-                    1 => header.length,
-                    2 => header.glue as usize * 4 + header.length,
-                    _ => 0,
-                },
-            )
-        });
-        kept.extend(&others[..(others.len() as f64 * crate::tune!("KEEP", 0.5)) as usize]);
+        others.sort_by_key(|(header, _)| (!header.used, header.glue));
+        kept.extend(&others[..others.len() / 2]);
         // Short clauses first give short reasons.
         kept.sort_by_key(|(header, _)| header.length > 2);
 

@@ -1,12 +1,9 @@
 //! Which exams share students, and large sets of exams that all do.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use fixedbitset::FixedBitSet;
 
 use super::problem::Problem;
-use super::weights::Cost;
+use crate::clique::Adjacency;
 
 const SEEDS: usize = 300;
 
@@ -32,56 +29,14 @@ impl Problem {
         };
         (0..self.exams.len()).map(of_exam).collect()
     }
-
-    /// What it costs that one student has exams in these two periods.
-    pub fn pair_cost(&self, first: usize, second: usize) -> i64 {
-        self.closeness(first, second).map_or(0, |cost| self.weights[cost])
-            + self.weights[Cost::Spread] * self.spread(first, second)
-    }
-
-    /// What it costs that an exam is in a period, whatever the others do.
-    pub fn period_cost(&self, exam: usize, period: usize) -> i64 {
-        self.weights[Cost::Period] * self.periods[period].penalty
-            + self.weights[Cost::LargeLate] * i64::from(self.is_late(exam, period))
-    }
-
-    /// Each set of exams that could give three in a day, with its number of students.
-    pub fn cohorts(&self) -> BTreeMap<&[u32], i64> {
-        let has_long_day = self
-            .periods
-            .windows(3)
-            .any(|three| three[0].date.is_some() && three[0].date == three[2].date);
-        let (matters, mut cohorts) =
-            (has_long_day && self.weights[Cost::ThreeInADay] > 0, BTreeMap::new());
-        for student in self.students.iter().filter(|student| matters && student.exams.len() >= 3) {
-            *cohorts.entry(&student.exams[..]).or_default() += 1;
-        }
-        cohorts
-    }
 }
 
 /// Exams that share students pairwise, and so need a period each. It is found greedily.
 pub fn large_clique(shared: &Shared) -> Vec<usize> {
-    let row = |others: &Vec<(u32, i32)>| {
-        let mut row = FixedBitSet::with_capacity(shared.len());
-        row.extend(others.iter().map(|&(other, _)| other as usize));
-        row
-    };
-    let adjacent: Vec<FixedBitSet> = shared.iter().map(row).collect();
-    let grow = |&seed: &usize| {
-        let (mut clique, mut candidates) = (vec![seed], adjacent[seed].clone());
-        while let Some(next) =
-            candidates.ones().max_by_key(|&exam| candidates.intersection_count(&adjacent[exam]))
-        {
-            clique.push(next);
-            candidates.intersect_with(&adjacent[next]);
-        }
-        clique
-    };
+    let graph = Adjacency::new(shared.len(), |exam| shared[exam].iter().map(|pair| pair.0 as usize));
+    let grow = |&seed: &usize| graph.grow_clique(seed, |_, own, all| all.intersection_count(own));
     let mut seeds: Vec<usize> = (0..shared.len()).collect();
     seeds.sort_by_key(|&exam| Reverse(shared[exam].len()));
     seeds.truncate(SEEDS.min(1 + SEEDS * 1_000_000 / shared.len().pow(2)));
-    let mut best = seeds.iter().map(grow).max_by_key(Vec::len).unwrap_or_default();
-    best.sort_unstable();
-    best
+    seeds.iter().map(grow).max_by_key(Vec::len).unwrap_or_default()
 }

@@ -236,6 +236,32 @@ impl Problem {
         self.spread.get(first.abs_diff(second).wrapping_sub(1)).copied().unwrap_or(0)
     }
 
+    /// What it costs that one student has exams in these two periods.
+    pub fn pair_cost(&self, first: usize, second: usize) -> i64 {
+        self.closeness(first, second).map_or(0, |cost| self.weights[cost])
+            + self.weights[Cost::Spread] * self.spread(first, second)
+    }
+
+    /// What it costs that an exam is in a period, whatever the others do.
+    pub fn period_cost(&self, exam: usize, period: usize) -> i64 {
+        self.weights[Cost::Period] * self.periods[period].penalty
+            + self.weights[Cost::LargeLate] * i64::from(self.is_late(exam, period))
+    }
+
+    /// Each set of exams that could give three in a day, with its number of students.
+    pub fn cohorts(&self) -> BTreeMap<&[u32], i64> {
+        let has_long_day = self
+            .periods
+            .windows(3)
+            .any(|three| three[0].date.is_some() && three[0].date == three[2].date);
+        let (matters, mut cohorts) =
+            (has_long_day && self.weights[Cost::ThreeInADay] > 0, BTreeMap::new());
+        for student in self.students.iter().filter(|student| matters && student.exams.len() >= 3) {
+            *cohorts.entry(&student.exams[..]).or_default() += 1;
+        }
+        cohorts
+    }
+
     pub fn group_in_words(&self, group: usize) -> String {
         group
             .checked_sub(1)

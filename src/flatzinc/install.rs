@@ -1,9 +1,11 @@
 //! What MiniZinc needs to use this program: a configuration, and a library of constraints.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
 use serde_json::json;
 
 /// Each file follows a line `%% name`.
@@ -16,6 +18,11 @@ pub fn usual_folder() -> Result<PathBuf> {
     let home =
         std::env::var_os(variable).with_context(|| format!("{variable} is not set: give --dir"))?;
     Ok(Path::new(&home).join(folder).join("solvers"))
+}
+
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(text.as_bytes()).and_then(|()| file.commit())
 }
 
 /// Returns the path of the configuration.
@@ -38,9 +45,9 @@ pub fn install(folder: &Path) -> Result<PathBuf> {
         fs::create_dir_all(&library)?;
         for (name, text) in LIBRARY.split("\n%% ").skip(1).filter_map(|file| file.split_once('\n'))
         {
-            fs::write(library.join(name), text)?;
+            replace(&library.join(name), text)?;
         }
-        fs::write(&path, format!("{configuration:#}\n"))
+        replace(&path, &format!("{configuration:#}\n"))
     };
     write().with_context(|| format!("cannot write in {}", folder.display()))?;
     Ok(path)

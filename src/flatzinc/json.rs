@@ -74,7 +74,7 @@ fn program(json: &Json) -> Result<Program> {
             let domain = domain
                 .filter(|_| is_integral)
                 .map(|set| set.ok_or(anyhow!("{name:.60}: the domain is not a list of ranges")));
-            names.0.insert(name, program.declare(domain.transpose()?, kind == "bool", given, 0));
+            names.0.insert(name, program.declare(domain.transpose()?, kind == "bool", given, None));
         }
     }
     for (name, array) in entries(&json["arrays"]) {
@@ -88,7 +88,7 @@ fn program(json: &Json) -> Result<Program> {
             name,
             args: names.values(&constraint["args"], false)?,
             is_domain,
-            place: 0,
+            place: None,
         });
     }
     for output in list(&json["output"]) {

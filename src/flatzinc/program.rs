@@ -28,8 +28,8 @@ pub struct Constraint {
     pub args: Vec<Value>,
     /// Whether the model asks for domain consistency.
     pub is_domain: bool,
-    /// A byte of the text, for errors.
-    pub place: usize,
+    /// A byte of the text, for errors. The parser of JSON keeps none.
+    pub place: Option<usize>,
 }
 
 pub struct Output {
@@ -107,7 +107,7 @@ impl Program {
         domain: Option<Set>,
         is_bool: bool,
         value: Option<Value>,
-        place: usize,
+        place: Option<usize>,
     ) -> Value {
         let Some(value) = value else {
             let domain = domain.unwrap_or_else(|| {

@@ -269,7 +269,7 @@ impl<'a> Reader<'a> {
         if let Some(fault) = fault {
             return Err(self.source.error_at(place, format!("{name:.60}: {fault}")));
         }
-        let value = self.program.declare(domain, is_bool, given, place);
+        let value = self.program.declare(domain, is_bool, given, Some(place));
         for annotation in &annotations {
             if let Some(args) = annotation.call("output_var").or(annotation.call("output_array")) {
                 let sets = args.iter().flat_map(Value::items);
@@ -294,7 +294,7 @@ impl<'a> Reader<'a> {
         let is_domain =
             annotations.iter().any(|a| a.call("domain").or(a.call("domain_propagation")).is_some());
         let name = self.predicates.entry(name).or_insert_with(|| name.into()).clone();
-        self.program.constraints.push(Constraint { name, args, is_domain, place });
+        self.program.constraints.push(Constraint { name, args, is_domain, place: Some(place) });
         Ok(())
     }
 

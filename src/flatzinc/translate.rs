@@ -12,8 +12,8 @@ use crate::input::Source;
 
 /// Definitions in terms of others go no deeper, which keeps well within the engine's limit.
 const MAX_NESTING: u8 = 12;
-/// A domain with holes is listed up to this size.
-const MAX_LISTED: u128 = 1 << 16;
+/// A domain with holes is listed if it has no more values than this for each of its ranges.
+const MAX_LISTED_PER_RANGE: u128 = 256;
 
 #[derive(Clone)]
 enum Term {
@@ -119,8 +119,11 @@ pub fn translate(source: &Source, program: &Program, bounds: &Bounds) -> Result<
             Control::Equivalent(control) => Ok(terms.bool(control)?.iff(meaning)),
             Control::Implies(control) => Ok(terms.bool(control)?.implies(meaning)),
         });
-        let fault =
-            |fault| source.error_at(constraint.place, format!("{:.60}: {fault}", constraint.name));
+        let fault = |fault| {
+            let Constraint { name, place, .. } = constraint;
+            let place = place.or_else(|| source.text.find(&format!("\"{name}\"")));
+            source.error_at(place.unwrap_or(0), format!("{name:.60}: {fault}"))
+        };
         this.model.require(condition.map_err(fault)?);
     }
     let objective = |value| {
@@ -141,7 +144,7 @@ impl Translator<'_> {
     fn make_variable(&mut self, var: usize) -> Var {
         let domain = &self.terms.domains[var];
         let ((low, high), has_holes) = (domain.ends(), domain.ranges().len() > 1);
-        let is_listed = has_holes && domain.size() <= MAX_LISTED;
+        let is_listed = has_holes && domain.size() <= MAX_LISTED_PER_RANGE * domain.ranges().len() as u128;
         let made = self.model.int(if is_listed {
             domain.values().collect()
         } else {

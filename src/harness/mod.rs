@@ -6,7 +6,7 @@ mod generate;
 
 use generate::{Case, Kind};
 
-use crate::{Error, Method, Order, Solution, Status};
+use crate::{Error, Method, Order, Pick, Select, Solution, Status};
 
 const METHODS: [Method; 4] = [Method::Backtrack, Method::Forward, Method::Propagate, Method::Learn];
 const ORDERS: [Order; 4] = [Order::Given, Order::FirstFail, Order::DomWdeg, Order::Auto];
@@ -25,6 +25,7 @@ fn check(kind: Kind) {
         explanations::check(&case, &expected);
         check_conflict(&case, &expected);
         check_optimum(&mut case, &expected);
+        check_declared_order(&mut case, &expected);
     }
     assert!(satisfiable > cases / 5, "too few {kind:?} models have solutions to prove much");
 }
@@ -70,6 +71,30 @@ fn check_optimum(case: &mut Case, solutions: &[Vec<i64>]) {
             ),
             Err(error) => assert_eq!(error, Error::Overflow, "{case}"),
         }
+    }
+}
+
+fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
+    use Pick::{Max, Median, Min, ReverseSplit, Split};
+    use Select::*;
+    let rng = &mut fastrand::Rng::with_seed(case.seed);
+    let selects = [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, MaxRegret, DomWdeg, Random];
+    for _ in 0..2 {
+        let items = case.vars.iter().filter_map(|&var| [Some(var + 1), Some(-var), None][rng.usize(..3)].clone());
+        let items = Vec::from_iter(items);
+        let pick = rng.choice([Min, Max, Median, Pick::Random, Split, ReverseSplit]).unwrap();
+        case.model.branch(items, rng.choice(selects).unwrap(), pick);
+    }
+    // A long sum gives the core-guided search its turn.
+    let terms = Vec::from_iter(case.vars.iter().map(|&var| (var, rng.i64(-3..=3), rng.i64(-2..=2))));
+    case.model.minimise(crate::sum(terms.iter().map(|&(var, weight, aim)| weight * (var - aim).abs())));
+    let cost = |values: &Vec<i64>| terms.iter().zip(values).map(|(t, v)| t.1 * (v - t.2).abs()).sum::<i64>();
+    for (method, order) in [(Method::Propagate, Order::Declared), (Method::Learn, Order::Declared), (Method::Learn, Order::Auto)] {
+        let solver = case.model.solver().method(method).order(order);
+        let mut listed = Vec::from_iter(solver.solutions().unwrap().map(|s| s.values(&case.vars)));
+        listed.sort();
+        assert_eq!(listed, expected, "{method:?}, {order:?}: {case}");
+        assert_eq!(solver.solve().unwrap().objective, expected.iter().map(cost).min(), "{case}");
     }
 }
 

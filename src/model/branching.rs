@@ -52,6 +52,17 @@ impl Model {
     /// Suggests deciding these items, after those of earlier calls and before any others. A
     /// learning search takes turns between this order and its own, unless it is told to keep to
     /// [`Order::Declared`](crate::Order::Declared).
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let digits = model.ints(3, 0..=9);
+    /// model.require(all_different(&digits));
+    /// model.branch(&digits, Select::InOrder, Pick::Max);
+    /// let first = model.solver().order(Order::Declared).solve()?.solution.unwrap();
+    /// assert_eq!(first.values(&digits), [9, 8, 7]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn branch(
         &mut self,
         items: impl IntoIterator<Item = impl Into<Expr>>,

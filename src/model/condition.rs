@@ -16,6 +16,16 @@ use crate::constraints::table::Table;
 ///
 /// Any condition can be required, combined with `!`, `&`, `|`, [`implies`](Self::implies) and
 /// [`iff`](Self::iff), or counted as 0 or 1 in an [`Expr`].
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let (x, is_big) = (model.int(0..10), model.bool());
+/// model.require(is_big.iff(x.ge(7)));
+/// model.require(x.eq(0) | is_big);
+/// assert_eq!(model.solver().count()?.total, Some(4));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use = "a condition has no effect until a model requires it"]
 pub struct Condition {
@@ -97,26 +107,74 @@ pub fn all_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Con
 }
 
 /// At least one of the conditions holds: a clause. With none, this is false.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let lamps = model.bools(3);
+/// model.require(any_of(&lamps) & !all_of(&lamps));
+/// assert_eq!(model.solver().count()?.total, Some(6));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn any_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Condition {
     !all_of(conditions.into_iter().map(|condition| !condition.into()))
 }
 
 /// No two of the items are equal. An item may have an offset, as in `column + row`.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let seats = model.ints(3, 1..=3);
+/// model.require(all_different(&seats));
+/// assert_eq!(model.solver().count()?.total, Some(6));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
     Condition::relation(AllDifferent, exprs(items))
 }
 
 /// Item `i` is the place after `i`, counted from 0, on one round trip through all the places.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let distances = [[0, 1, 9], [9, 0, 2], [3, 9, 0]];
+/// let next = model.ints(3, 0..3);
+/// model.require(circuit(&next));
+/// model.minimise(sum(distances.iter().zip(&next).map(|(row, next)| element(row, next))));
+/// assert_eq!(model.solver().solve()?.objective, Some(6));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn circuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
     Condition::relation(Circuit { may_skip: false }, exprs(items))
 }
 
 /// Like [`circuit`], but a place whose item is itself stays off the trip, which may be empty.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let next = model.ints(2, 0..2);
+/// model.require(subcircuit(&next));
+/// assert_eq!(model.solver().count()?.total, Some(2));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn subcircuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
     Condition::relation(Circuit { may_skip: true }, exprs(items))
 }
 
 /// The items, in order, equal one of the rows.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let (size, price) = (model.int(2..=9), model.int(0..100));
+/// model.require(table([size, price], [[1, 10], [2, 18], [3, 25]]));
+/// model.minimise(price);
+/// assert_eq!(model.solver().solve()?.objective, Some(18));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn table(
     items: impl IntoIterator<Item = impl Into<Expr>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
@@ -133,6 +191,15 @@ pub fn table(
 }
 
 /// `test` accepts the values of the items. It must give the same answer whenever it is asked.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let byte = model.int(0..256);
+/// model.require(predicate([byte], |values| values[0].count_ones() == 2));
+/// assert_eq!(model.solver().count()?.total, Some(28));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn predicate(
     items: impl IntoIterator<Item = impl Into<Expr>>,
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,

@@ -17,6 +17,15 @@ pub(super) const MAX_DEPTH: u16 = 200;
 ///
 /// Division rounds towards zero. A zero divisor, an index out of range or an empty [`max`] leaves
 /// the expression undefined, and the comparison or constraint that holds it is then false.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let (x, y) = (model.int(1..10), model.int(1..10));
+/// model.require((x * y).eq(24) & (x - 2 * y).abs().le(2));
+/// assert_eq!(model.solver().count()?.total, Some(2));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Expr {
     pub(super) terms: SmallVec<[(i64, Term); 1]>,
@@ -126,6 +135,15 @@ impl<T: Clone + Into<Expr>> From<&T> for Expr {
 }
 
 /// The sum of the items. Booleans and conditions count as 0 or 1.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let dice = model.ints(3, 1..=6);
+/// model.require(sum(dice.iter().map(|die| die.eq(6))).eq(2));
+/// assert_eq!(model.solver().count()?.total, Some(15));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn sum(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
     items.into_iter().fold(Expr::from(0), |total, item| total.plus(item.into()))
 }
@@ -136,11 +154,30 @@ pub fn min(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 }
 
 /// The greatest of the items.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let shares = model.ints(3, 0..=10);
+/// model.require(sum(&shares).eq(10));
+/// model.minimise(max(&shares) - min(&shares));
+/// assert_eq!(model.solver().solve()?.objective, Some(1));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn max(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
     Expr::call(&Maximum, exprs(items))
 }
 
 /// The item at `index`, counted from 0.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let index = model.int(0..3);
+/// model.require(element([5, 8, 13], index).eq(8));
+/// assert_eq!(model.solver().solve()?.solution.unwrap()[index], 1);
+/// # Ok::<(), Error>(())
+/// ```
 pub fn element(items: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
     let items = items.into_iter().map(Into::into);
     Expr::call(&Element, std::iter::once(index.into()).chain(items).collect())

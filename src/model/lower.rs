@@ -278,12 +278,12 @@ impl Lowering<'_> {
             }
         }
         clause.retain(|&lit| !self.builder.engine.store.is_false(lit));
-        // An implication needs no helper: the other literal is the guard.
-        if let ([part], [] | [_]) = (&compound[..], &clause[..]) {
-            let guard = clause.first().map_or(Lit::TRUE, |&lit| !lit);
-            return self.impose_part(&part.node, part.negated, guard);
-        }
-        for part in compound {
+        for (place, part) in compound.iter().enumerate() {
+            // The last of two alternatives needs no helper: the other's negation is its guard.
+            if place + 1 == compound.len() && clause.len() <= 1 {
+                let guard = clause.first().map_or(Lit::TRUE, |&lit| !lit);
+                return self.impose_part(&part.node, part.negated, guard);
+            }
             clause.push(self.implying(&part.node, part.negated)?);
         }
         self.builder.engine.add_clause(clause);
@@ -321,9 +321,6 @@ impl Lowering<'_> {
         let lit = if truth { helper.lit } else { !helper.lit };
         if !is_bound {
             self.impose_node(node, truth, lit)?;
-            if crate::tune!("FULL", 0) > 0.0 && !matches!(**node, Node::Relation(..)) {
-                self.implying(node, !truth)?;
-            }
         }
         Ok(lit)
     }

@@ -28,6 +28,17 @@ pub use variable::{Bool, Domain, Var};
 /// A problem: variables, the conditions that they must meet, and perhaps an objective.
 ///
 /// Mistakes in a model, such as an overflow, are reported as an [`Error`] when it is solved.
+///
+/// ```
+/// # use csp::*;
+/// let mut model = Model::new();
+/// let (chairs, tables) = (model.int(0..=20), model.int(0..=20));
+/// model.require((2 * chairs + 7 * tables).le(31));
+/// model.maximise(3 * chairs + 11 * tables);
+/// let best = model.solver().solve()?.solution.unwrap();
+/// assert_eq!((best[chairs], best[tables]), (5, 3));
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Model {
     id: u32,
     domains: Vec<Domain>,
@@ -93,6 +104,17 @@ impl Model {
 
     /// Makes all later variables helpers: solutions that differ only in helpers are listed and
     /// counted once.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let number = model.int(2..=12);
+    /// model.begin_helpers();
+    /// let factors = model.ints(2, 2..=6);
+    /// model.require(number.eq(factors[0] * factors[1]));
+    /// assert_eq!(model.solver().count()?.total, Some(6));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn begin_helpers(&mut self) {
         self.telling.get_or_insert(self.domains.len());
     }

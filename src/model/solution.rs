@@ -14,6 +14,16 @@ use super::{Condition, Expr, Model, Var};
 /// A value for every variable of a model, checked against all its conditions.
 ///
 /// `solution[x]` is the value of the variable `x`.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let x = model.int([4]);
+/// let solution = model.solver().solve()?.solution.unwrap();
+/// assert_eq!((solution[x], solution.value(x * x)), (4, 16));
+/// assert!(solution.holds(x.lt(5)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
     model: u32,

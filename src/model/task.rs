@@ -5,6 +5,16 @@ use crate::constraints::cumulative::Cumulative;
 
 /// Something that runs without a break, from its start up to (not including) its end.
 /// A task that takes no time holds no resource.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let (glue, is_painted) = (Task::new(model.int(0..9), 5), model.bool());
+/// let paint = Task::new(model.int(0..3), 2).only_if(is_painted);
+/// model.require(glue.before(&paint));
+/// assert!(!model.solver().solve()?.solution.unwrap().holds(is_painted));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Task {
     start: Expr,
@@ -69,12 +79,32 @@ impl From<&Task> for Task {
 }
 
 /// No two of the tasks overlap.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let tasks = [3, 4].map(|duration| Task::new(model.int(0..20), duration));
+/// model.require(disjunctive(&tasks));
+/// model.minimise(max(tasks.iter().map(Task::end)));
+/// assert_eq!(model.solver().solve()?.objective, Some(7));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn disjunctive(tasks: impl IntoIterator<Item = impl Into<Task>>) -> Condition {
     cumulative(tasks.into_iter().map(|task| (task, 1)), 1)
 }
 
 /// At every moment, the demands of the running tasks add up to at most `capacity`.
 /// A demand below zero counts as zero.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let tasks = [3, 4, 5].map(|duration| Task::new(model.int(0..20), duration));
+/// model.require(cumulative(tasks.iter().zip([2, 1, 2]), 3));
+/// model.minimise(max(tasks.iter().map(Task::end)));
+/// assert_eq!(model.solver().solve()?.objective, Some(8));
+/// # Ok::<(), Error>(())
+/// ```
 pub fn cumulative(
     demands: impl IntoIterator<Item = (impl Into<Task>, impl Into<Expr>)>,
     capacity: impl Into<Expr>,

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::board::{Board, Square};
+use super::board::{Board, Square, squares};
 
 /// Naming an attacker takes a pass over the board, so only a few are named.
 pub const MAX_FAULTS: usize = 10;
@@ -33,6 +33,12 @@ impl Checker {
         attacked.filter_map(move |queen| {
             Some([queens.clone().find(|other| other.shared_line(queen).is_some())?, queen])
         })
+    }
+
+    /// Panics unless a solution completes the board.
+    pub fn confirm(&mut self, board: &Board, columns: impl Iterator<Item = usize> + Clone) {
+        let faults = self.faults(board, squares(columns));
+        assert!(faults.is_empty(), "the checker rejects a board: please report this: {faults:?}");
     }
 
     /// Up to `MAX_FAULTS` reasons why the queens, in order of rows, do not complete the board.

@@ -9,8 +9,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::board::{Board, Square};
 
-/// Enough for a list of 200 million queens.
-const MAX_LINE_BYTES: u64 = 2 << 30;
+/// A longer line can only be a list, and is read in pieces of about this size.
+const PIECE_BYTES: usize = 1 << 20;
+const MAX_COLUMNS: usize = 200_000_000;
 const MAX_GIVEN_SQUARES: usize = 10_000_000;
 
 /// What a file holds, one after another.
@@ -70,32 +71,36 @@ impl Reader {
         anyhow!("{}:{}:{column}: {cause}", self.name, self.line.max(1))
     }
 
-    /// Reads a line with its end, which is `\n`, `\r\n` or `\r`. At the end of the file it is empty.
-    fn read_text(&mut self) -> io::Result<()> {
+    /// Reads up to a line's end, which is `\n`, `\r\n` or `\r`, or else a piece of whole words.
+    /// Returns whether the line goes on. At the end of the file, the text is empty.
+    fn read_text(&mut self) -> Result<bool> {
         self.text.clear();
-        while !self.text.ends_with(b"\n") && (self.text.len() as u64) < MAX_LINE_BYTES {
-            let bytes = self.input.fill_buf()?;
+        while !self.text.ends_with(b"\n") {
+            let bytes = self.input.fill_buf().with_context(|| format!("cannot read {}", self.name))?;
             if bytes.is_empty() || self.text.ends_with(b"\r") && bytes[0] != b'\n' {
                 break;
             }
-            let end = bytes.iter().position(|byte| b"\r\n".contains(byte));
-            let length = end.map_or(bytes.len(), |end| end + 1);
+            let is_full = self.text.len() >= PIECE_BYTES;
+            if is_full && (self.text.last().is_some_and(is_separator) || self.text.len() > 2 * PIECE_BYTES) {
+                return Ok(true);
+            }
+            let is_end = |byte: &u8| matches!(byte, b'\r' | b'\n') || is_full && is_separator(byte);
+            let length = bytes.iter().position(is_end).map_or(bytes.len(), |end| end + 1);
             self.text.extend(&bytes[..length]);
             self.input.consume(length);
         }
-        Ok(())
+        Ok(false)
     }
 
     fn next_line(&mut self) -> Result<Option<Line>> {
-        self.read_text().with_context(|| format!("cannot read {}", self.name))?;
+        let goes_on = self.read_text()?;
         if self.text.is_empty() {
             return Ok(None);
         }
         self.line += 1;
-        ensure!(
-            (self.text.len() as u64) < MAX_LINE_BYTES,
-            self.error(1, "the line is longer than 2 GB")
-        );
+        if goes_on {
+            return self.list(true).map(Some);
+        }
         let marks = || self.text.iter().copied().filter(|byte| !is_separator(byte));
         let is_known =
             |byte: &u8| is_separator(byte) || byte.is_ascii_digit() || cell(*byte).is_some();
@@ -109,24 +114,34 @@ impl Reader {
         if let Some(cells) = marks().map(cell).collect() {
             return Ok(Some(Line::Cells(cells)));
         }
-        let (mut columns, mut place) = (vec![], 1);
-        let is_grid = marks().any(|byte| b"Qq.xX".contains(&byte));
-        for word in self.text.split(is_separator) {
-            if is_grid && let Some(odd) = word.iter().position(|&byte| cell(byte).is_none()) {
-                return Err(self
-                    .error(place + odd, "a square is Q for a queen, . if free, or x if blocked"));
-            }
-            if !is_grid && !word.is_empty() {
-                let number = str::from_utf8(word)
-                    .ok()
-                    .and_then(|word| word.parse::<u32>().ok()?.checked_sub(1));
-                columns.push(
-                    number.ok_or_else(|| self.error(place, "expected a column, counted from 1"))?,
-                );
-            }
-            place += word.len() + 1;
+        let odd = self.text.iter().position(|&byte| !is_separator(&byte) && cell(byte).is_none());
+        if let Some(odd) = odd.filter(|_| marks().any(|byte| matches!(byte, b'Q' | b'q' | b'.' | b'x' | b'X'))) {
+            return Err(self.error(odd + 1, "a square is Q for a queen, . if free, or x if blocked"));
         }
-        Ok(Some(Line::List(columns)))
+        self.list(false).map(Some)
+    }
+
+    /// The line whose first piece has been read.
+    fn list(&mut self, mut goes_on: bool) -> Result<Line> {
+        let (mut columns, mut place) = (Vec::with_capacity(self.text.len() / 2), 1);
+        let push_digit = |number: u32, &byte: &u8| {
+            number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
+        };
+        self.has_begun = true;
+        loop {
+            for word in self.text.split(is_separator) {
+                if !word.is_empty() {
+                    let column = word.iter().try_fold(0, push_digit).and_then(|c| c.checked_sub(1));
+                    columns.push(column.ok_or_else(|| self.error(place, "expected a column, counted from 1"))?);
+                }
+                place += word.len() + 1;
+            }
+            ensure!(columns.len() <= MAX_COLUMNS, self.error(1, format!("the limit is {MAX_COLUMNS} queens")));
+            if !goes_on {
+                return Ok(Line::List(columns));
+            }
+            (goes_on, place) = (self.read_text()?, place - 1);
+        }
     }
 
     pub fn next_layout(&mut self) -> Result<Option<Layout>> {

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use csp::{Limit, Order, Solution, Solver, Stats};
 
-use super::board::{Board, squares};
+use super::board::Board;
 use super::check::Checker;
 use super::count::{self, Resumable};
 use super::model::Queens;
@@ -90,11 +90,7 @@ impl Search<'_> {
             if self.unique && !symmetry::is_first_of_class(columns) {
                 return ControlFlow::Continue(());
             }
-            let faults = checker.faults(self.board, squares(columns.iter().copied()));
-            assert!(
-                faults.is_empty(),
-                "the checker rejects a board: please report this: {faults:?}"
-            );
+            checker.confirm(self.board, columns.iter().copied());
             found = true;
             visit(columns)
         };

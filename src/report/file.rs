@@ -5,15 +5,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 /// A file to be written. Nothing changes under its name before `commit`.
 pub struct OutputFile {
     shown: PathBuf,
     /// Where the path leads, so that a symbolic link stays a link.
     target: PathBuf,
-    /// Made at the first write, so that a search that is killed leaves nothing behind.
-    draft: Option<BufWriter<NamedTempFile>>,
+    /// Made at the first write. Where the system allows, it has no name, so a kill leaves no trace.
+    draft: Option<BufWriter<AtomicWriteFile>>,
 }
 
 impl OutputFile {
@@ -47,7 +47,7 @@ impl OutputFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error.into()),
         }
-        self.new_draft()?;
+        AtomicWriteFile::open(&self.target)?;
         Ok(format)
     }
 
@@ -55,39 +55,23 @@ impl OutputFile {
         format!("cannot write {}", self.shown.display())
     }
 
-    fn new_draft(&self) -> io::Result<NamedTempFile> {
-        let folder = self.target.parent().unwrap_or(Path::new(""));
-        // Opened here, so that it gets the usual permissions and errors omit its random name.
-        let draft = tempfile::Builder::new()
-            .prefix(".csp-")
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        if let Ok(existing) = fs::metadata(&self.target) {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        Ok(draft)
-    }
-
     fn with_draft<T>(
         &mut self,
-        act: impl FnOnce(&mut BufWriter<NamedTempFile>) -> io::Result<T>,
+        act: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<T>,
     ) -> io::Result<T> {
         let result = match &mut self.draft {
             Some(draft) => act(draft),
-            None => {
-                self.new_draft().and_then(|draft| act(self.draft.insert(BufWriter::new(draft))))
-            }
+            None => AtomicWriteFile::open(&self.target)
+                .and_then(|draft| act(self.draft.insert(BufWriter::new(draft)))),
         };
         result.map_err(|error| io::Error::other(format!("{}: {}", self.complaint(), error.kind())))
     }
 
     /// Puts what was written in the file's place.
     pub fn commit(mut self) -> Result<()> {
-        self.with_draft(|draft| draft.flush().and_then(|()| draft.get_ref().as_file().sync_all()))?;
-        if let Some(draft) = self.draft.take() {
-            let persisted = draft.into_parts().0.persist(&self.target);
-            persisted.map_err(|failure| failure.error).with_context(|| self.complaint())?;
-        }
-        Ok(())
+        self.with_draft(Write::flush)?;
+        let committed = self.draft.take().map_or(Ok(()), |draft| draft.into_parts().0.commit());
+        committed.with_context(|| self.complaint())
     }
 }
 

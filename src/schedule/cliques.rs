@@ -4,6 +4,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::problem::Problem;
+use crate::clique::Adjacency;
 
 /// The search is cubic in the number of tasks at worst.
 const MAX_TASKS: usize = 500;
@@ -21,17 +22,10 @@ pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
     let (apart, duration) =
         (incompatible_pairs(problem), |task: usize| problem.tasks[task].least_duration());
     let work = |clique: &[usize]| clique.iter().map(|&task| duration(task)).sum::<i64>();
-    let grow = |first: usize| {
-        let (mut clique, mut candidates) = (vec![first], apart[first].clone());
-        let promise = |candidates: &FixedBitSet, task: usize| {
-            2 * duration(task) + candidates.intersection(&apart[task]).map(duration).sum::<i64>()
-        };
-        while let Some(next) = candidates.ones().max_by_key(|&task| promise(&candidates, task)) {
-            clique.push(next);
-            candidates.intersect_with(&apart[next]);
-        }
-        clique.sort_unstable();
-        clique
+    let grow = |seed| {
+        apart.grow_clique(seed, |task, own, all| {
+            2 * duration(task) + all.intersection(own).map(duration).sum::<i64>()
+        })
     };
     let seeds = (0..n).filter(|&task| duration(task) > 0).step_by(1 + n * n * n / 2_000_000);
     let mut cliques: Vec<Vec<usize>> =
@@ -43,7 +37,7 @@ pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
 }
 
 /// For each task that takes time, those that a resource or a chain of precedences keeps from it.
-fn incompatible_pairs(problem: &Problem) -> Vec<FixedBitSet> {
+fn incompatible_pairs(problem: &Problem) -> Adjacency {
     let (n, successors) = (problem.tasks.len(), problem.successors());
     let mut later = vec![FixedBitSet::with_capacity(n); n];
     for task in problem.topological_order().expect("readers refuse cycles").into_iter().rev() {
@@ -59,10 +53,5 @@ fn incompatible_pairs(problem: &Problem) -> Vec<FixedBitSet> {
         let are_real = a != b && first.duration > 0 && second.duration > 0;
         are_real && (later[a][b] || later[b][a] || first.demands.iter().any(overloads))
     };
-    let row = |a| {
-        let mut row = FixedBitSet::with_capacity(n);
-        row.extend((0..n).filter(|&b| are_apart(a, b)));
-        row
-    };
-    (0..n).map(row).collect()
+    Adjacency::new(n, |a| (0..n).filter(move |&b| are_apart(a, b)))
 }

@@ -19,6 +19,18 @@ pub struct Conflict {
 impl Solver<'_> {
     /// Explains an infeasible model by a minimal set of its [named rules](crate::Model::rule).
     /// Gives `None` if there is a solution, or if a limit came before any proof.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let hour = model.int(0..24);
+    /// model.rule("after lunch", hour.ge(13));
+    /// model.rule("not at three", hour.ne(15));
+    /// model.rule("before noon", hour.lt(12));
+    /// let rules = model.solver().conflict()?.unwrap().rules;
+    /// assert!(rules.iter().map(|rule| &rule.name).eq(["after lunch", "before noon"]));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn conflict(&self) -> Result<Option<Conflict>, Error> {
         let budget = self.budget();
         let lowered = self.lower(true, Purpose::Explain, &budget)?;

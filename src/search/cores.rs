@@ -23,9 +23,11 @@ pub struct Cores {
     terms: Vec<Term>,
     constant: i64,
     /// Terms that weigh less are not assumed yet.
-    stratum: i64,
+    pub stratum: i64,
     /// A term whose own least value is being sought, and how far above its bound to try.
-    climbing: Option<(View, i64)>,
+    pub climbing: Option<(View, i64)>,
+    /// The conflicts for one such try. It grows whenever they are not enough.
+    pub patience: u64,
 }
 
 impl Cores {
@@ -33,7 +35,7 @@ impl Cores {
         let stratum = terms.iter().map(|term| term.0).max().filter(|_| terms.len() > 1)?;
         let terms =
             terms.into_iter().map(|(weight, view)| Term { weight, view, is_waiting: false });
-        Some(Cores { terms: terms.collect(), constant, stratum, climbing: None })
+        Some(Cores { terms: terms.collect(), constant, stratum, climbing: None, patience: crate::tune!("CC", 50) as u64 })
     }
 
     /// At the root: passes bounds between the cost and the terms.
@@ -63,7 +65,7 @@ impl Cores {
                     .collect()
             }
         };
-        let conflicts = self.climbing.map_or(CONFLICTS, |_| crate::tune!("CC", 50) as u64);
+        let conflicts = self.climbing.map_or(CONFLICTS, |_| self.patience);
         learner.begin(assumptions, Some(conflicts))
     }
 
@@ -72,7 +74,10 @@ impl Cores {
             (Verdict::Paused, _) => {}
             (Verdict::Refuted, _) => return self.use_core(learner),
             (_, Some((view, step))) => {
-                self.climbing = (step > 1).then_some((view, step / 4)).filter(|c| c.1 > 0)
+                self.climbing = (step > 1).then_some((view, (step / 4).max(crate::tune!("ONE", 1) as i64))).filter(|c| c.1 > 0);
+                if *verdict == Verdict::Restart {
+                    self.patience = (self.patience as f64 * crate::tune!("PG", 2)) as u64;
+                }
             }
             (_, None) if self.terms.iter().any(|term| term.is_waiting) => {
                 self.terms.iter_mut().for_each(|term| term.is_waiting = false);

@@ -4,10 +4,10 @@ use std::sync::Mutex;
 
 use super::budget::Budget;
 use super::depth_first::DepthFirst;
-use super::portfolio::on_threads;
 use super::{Count, Method, Solver, Stats};
 use crate::engine::{Limit, Lit};
 use crate::model::{Error, Purpose};
+use crate::threads::on_threads;
 
 /// Subtrees differ greatly in size, so each thread needs many to finish with the others.
 const PREFIXES_PER_THREAD: u64 = 200;

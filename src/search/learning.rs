@@ -132,7 +132,7 @@ impl<'a> Learner<'a> {
     pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
-            self.reduction_interval += crate::tune!("RI", 100) as u64;
+            self.reduction_interval += crate::tune!("RI", 300) as u64;
             self.next_reduction = self.stats.failures
                 + self.reduction_interval.max(self.engine.clause_literals() as u64 / 500);
         }

@@ -64,6 +64,16 @@ pub enum Order {
 }
 
 /// The options of a search, from [`Model::solver`].
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let digits = model.ints(4, 0..=9);
+/// model.require(sum(&digits).eq(3));
+/// let solver = model.solver().threads(2).time_limit(std::time::Duration::from_secs(60));
+/// assert_eq!(solver.count()?.total, Some(20));
+/// # Ok::<(), Error>(())
+/// ```
 #[must_use = "a solver does nothing until it is asked to solve, count or list"]
 pub struct Solver<'a> {
     model: &'a Model,
@@ -129,6 +139,17 @@ impl Solver<'_> {
     }
 
     /// Stops the search when `cancel` is raised.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// model.ints(30, 0..=9);
+    /// let cancel = Cancel::new();
+    /// cancel.cancel();
+    /// let count = model.solver().cancel_with(&cancel).count()?;
+    /// assert_eq!((count.total, count.stopped), (None, Some(Limit::Cancelled)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn cancel_with(self, cancel: &Cancel) -> Self {
         Solver { cancel: cancel.clone(), ..self }
     }

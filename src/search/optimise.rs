@@ -103,7 +103,7 @@ impl<'a> Optimiser<'a> {
                 1.0 - neighbourhood_share,
                 BOUND_SHARE,
                 neighbourhood_share,
-                crate::tune!("DS", 0.3),
+                crate::tune!("DS", 0.1),
                 crate::tune!("CS", 0.2),
             ],
         }
@@ -214,6 +214,7 @@ impl<'a> Optimiser<'a> {
                 let (bound, learner) = (exchange.cost_bound(), &mut self.learner);
                 self.cores.iter_mut().try_for_each(|cores| cores.conclude(learner, verdict))?;
                 self.catch_up(exchange)?;
+                if crate::tune!("V", 0) > 0.0 { eprintln!("{:?} {verdict:?} bound {} best {} fails {} spent {:?} {:?}", exchange.budget.started.elapsed(), exchange.cost_bound(), exchange.best_cost(), self.learner.stats.failures, self.spent.map(|s| (s/1e5) as i64), self.cores.as_ref().map(|c| (c.climbing.map(|c| (c.0.var(), c.1)), c.patience, c.stratum))); }
                 // At this rate, cores will soon close the gap.
                 let (gain, gap) = (exchange.cost_bound() - bound, exchange.best_cost() - bound);
                 return Ok(found || gain.saturating_mul(crate::tune!("CG", 100) as i64) >= gap);

@@ -8,9 +8,29 @@ use super::optimise::{Optimiser, descend};
 use super::{Method, Outcome, Solver, Stats};
 use crate::engine::{Cancel, Limit};
 use crate::model::{Error, Purpose};
+use crate::threads::on_threads;
 
 /// A search of your own, such as a local search, that runs beside the engine.
 /// See [`Solver::worker`].
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// struct Guess(Var);
+///
+/// impl Worker for Guess {
+///     fn step(&mut self, exchange: &Exchange) {
+///         exchange.offer([(self.0, 31_337)]);
+///         exchange.spend(1);
+///     }
+/// }
+///
+/// let x = model.int(0..1_000_000);
+/// model.require(predicate([x], |values| values[0] == 31_337));
+/// let outcome = model.solver().worker(0.5, |_| Guess(x)).solve()?;
+/// assert_eq!(outcome.solution.unwrap()[x], 31_337);
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Worker {
     /// Takes one turn of a few milliseconds. To keep runs repeatable, measure it by counting moves,
     /// not by the clock.
@@ -22,22 +42,6 @@ type MakeWorker<'a> = dyn Fn(usize) -> Box<dyn Worker + 'a> + Sync + 'a;
 pub(super) struct PlugIn<'a> {
     share: f64,
     make: Box<MakeWorker<'a>>,
-}
-
-/// Runs `job` once for each thread number, the first on the calling thread.
-pub fn on_threads<T: Send>(threads: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let job = &job;
-        // If the system refuses a thread, the others do its work.
-        let spawn =
-            |thread| std::thread::Builder::new().spawn_scoped(scope, move || job(thread)).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let first = job(0);
-        let joined = others.into_iter().map(|other| other.join());
-        let joined =
-            joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        std::iter::once(first).chain(joined).collect()
-    })
 }
 
 /// Ends the search on the other threads, even if this one panics.
@@ -63,6 +67,17 @@ impl<'a> Solver<'a> {
     }
 
     /// Like [`solve`](Self::solve), and calls `report` with each better solution or bound.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let x = model.int(0..=9);
+    /// model.maximise(x);
+    /// let mut seen = vec![];
+    /// model.solver().solve_with(|progress| seen.extend(progress.solution.map(|found| found[x])))?;
+    /// assert_eq!(seen.last(), Some(&9));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn solve_with(&self, mut report: impl FnMut(Progress) + Send) -> Result<Outcome, Error> {
         let exchange = Exchange::new(self.model, self.budget(), &mut report);
         let mut stats = Stats::default();
@@ -133,7 +148,7 @@ impl<'a> Solver<'a> {
         // Every other engine concentrates on neighbourhoods, unless a worker improves solutions.
         let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
             (_, 2.., 1) => 0.8,
-            (None, 1, _) => crate::tune!("NS", 0.3),
+            (None, 1, _) => crate::tune!("NS", 0.15),
             _ => 0.03,
         };
         Ok(Optimiser::new(learner, cores, thread, neighbourhood_share))

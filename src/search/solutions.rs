@@ -10,12 +10,31 @@ use crate::model::{Error, Purpose, Solution};
 
 impl<'a> Solver<'a> {
     /// Every solution once, whatever its objective. The search runs as the iterator is advanced.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let x = model.int([2, 3, 5]);
+    /// let values = Vec::from_iter(model.solver().solutions()?.map(|solution| solution[x]));
+    /// assert_eq!(values, [2, 3, 5]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn solutions(&self) -> Result<Solutions<'a>, Error> {
         self.observe(())
     }
 
     /// Like [`solutions`](Self::solutions), and tells `observer` of each step. A learning search
     /// has no such steps, and tells nothing.
+    ///
+    /// ```
+    /// # use csp::*;
+    /// # let mut model = Model::new();
+    /// let x = model.int(1..=2);
+    /// let mut events = vec![];
+    /// model.solver().observe(|event, _: &State| events.push(event))?.next();
+    /// assert_eq!(events, [Event::Assign(x, 1), Event::Solution]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn observe<O: Observer>(&self, observer: O) -> Result<Solutions<'a, O>, Error> {
         let (budget, learning) = (self.budget(), self.method == Method::Learn);
         let lowered = self.lower(learning, Purpose::Enumerate, &budget)?;

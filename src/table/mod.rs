@@ -99,18 +99,14 @@ impl Table {
         &self.sheet.name
     }
 
-    /// The headings of the columns that are not read.
-    pub fn unused_headings(&self) -> Vec<&str> {
+    /// Says which columns are not read, if any.
+    pub fn remark(&self) -> Option<String> {
         let is_unused = |&(place, heading): &(usize, &str)| {
             !heading.is_empty() && self.columns.iter().all(|c| c.1 != Some(place))
         };
-        self.header.iter().enumerate().filter(is_unused).map(|(_, heading)| heading).collect()
-    }
-
-    /// Says which columns are not read, if any.
-    pub fn remark(&self) -> Option<String> {
-        let unused = Some(self.unused_headings()).filter(|headings| !headings.is_empty())?;
-        Some(format!("{}: these columns are not used: {}", self.name(), unused.join(", ")))
+        let unused = Vec::from_iter(self.header.iter().enumerate().filter(is_unused).map(|h| h.1));
+        let list = || format!("{}: these columns are not used: {}", self.name(), unused.join(", "));
+        (!unused.is_empty()).then(list)
     }
 
     /// Refuses a text file in which a separator has split a cell in two.

@@ -136,7 +136,7 @@ pub struct Book {
     path: PathBuf,
     workbook: Option<Workbook>,
     /// The titles of sheets, or the names of files, that have not been taken.
-    pub unread: Vec<String>,
+    unread: Vec<String>,
     /// Every file that has been read.
     pub files: Vec<PathBuf>,
 }
@@ -166,6 +166,12 @@ impl Book {
             book.unread = book.workbook.as_ref().map_or(vec![], Reader::sheet_names);
         }
         Ok(book)
+    }
+
+    /// Says which tables have not been taken, if any.
+    pub fn remark(&self) -> Option<String> {
+        let unread = Some(self.unread.join(", ")).filter(|names| !names.is_empty())?;
+        Some(format!("These tables are not used: {unread}."))
     }
 
     /// The table with one of these names, in the plural or not.

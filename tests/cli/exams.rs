@@ -254,17 +254,7 @@ fn students_are_named_only_on_request() {
 #[test]
 fn benchmark_formats() {
     let sandbox = Sandbox::new();
-    sandbox.write("tiny.stu", "0001 0002\n\n0002 0003 0004\n0001 0004\n\n");
-    let sections = [
-        "[Exams:3]\n60, 1, 2\n90, 2, 3\n60, 4",
-        "[Periods:3]\n15:04:2027, 09:00:00, 90, 0\n15:04:2027, 14:00:00, 60, 0\n16:04:2027, 09:00:00, 90, 5",
-        "[Rooms:2]\n3, 0\n2, 4",
-        "[PeriodHardConstraints]\n0, AFTER, 1\n2, EXAM_COINCIDENCE, 2",
-        "[RoomHardConstraints]\n2, ROOM_EXCLUSIVE",
-        "[InstitutionalWeightings]\nTWOINAROW, 7\nTWOINADAY, 5\nPERIODSPREAD, 2\nNONMIXEDDURATIONS,10\nFRONTLOAD,1,1,3",
-    ];
-    sandbox.write("tiny.exam", sections.join("\n"));
-    sandbox.write("cut.exam", &sections.join("\n")[..70]);
+    sandbox.write("cut.exam", &sandbox.read("tiny.exam")[..70]);
     let transcript = sandbox.transcript(&[
         "exams tiny.stu --periods 5 --threads 1 -o toronto.sol",
         "exams tiny.stu --periods 5 --check toronto.sol --format csv",

@@ -2,9 +2,12 @@
 
 mod docs;
 mod exams;
+mod faults;
+mod flatzinc;
 mod long_counts;
 mod queens;
 mod schedule;
+mod setup;
 
 use std::fs;
 use std::path::Path;
@@ -83,6 +86,7 @@ macro_rules! snapshot {
                 (r"2> +\d+\.\d+ s  [a-z]+ \d+.*\n", ""),
                 (r#"(seconds"?: ?)[0-9.e-]+"#, "${1}[time]"),
                 (r" *\d+\.\d+ s\b", " [time]"),
+                (r"Time=[0-9.e-]+", "Time=[time]"),
             ],
         }, { insta::assert_snapshot!($text) })
     };
@@ -110,5 +114,7 @@ fn interrupt(mut command: Command, signal: &str, is_on_stderr: bool) -> Output {
 
 #[test]
 fn help() {
-    snapshot!(Sandbox::new().transcript(&["--help", "queens -h", "exams -h", "schedule -h"]));
+    snapshot!(Sandbox::new().transcript(&[
+        "--help", "--version", "queens -h", "exams -h", "schedule -h", "solve -h", "minizinc install -h", "starter -h", "completions -h",
+    ]));
 }

@@ -315,3 +315,14 @@ fn repair_claims_no_proof_and_auto_finds_one() {
     };
     assert_eq!([status("repair"), status("auto")], [Some(3), Some(1)]);
 }
+
+#[test]
+fn a_long_line_is_read_in_pieces() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.stdout("queens 400000");
+    sandbox.write("twice.txt", list.replace('\n', "\r\n").repeat(2));
+    sandbox.write("spoilt.txt", list.replace('\n', " ?"));
+    sandbox.write("endless.txt", vec![0; 3 << 20]);
+    let checks = ["twice", "spoilt", "endless"].map(|name| format!("queens --check {name}.txt"));
+    snapshot!(sandbox.transcript(&checks.each_ref().map(String::as_str)));
+}

@@ -1,7 +1,7 @@
 use crate::{Sandbox, snapshot};
 
 /// A job shop too hard to be proved during a test.
-fn hard_shop() -> String {
+pub fn hard_shop() -> String {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut job = || {
         let mut route: Vec<usize> = (0..20).collect();

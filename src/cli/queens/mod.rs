@@ -16,6 +16,7 @@ use serde_json::{Map, Value, json};
 use super::{Exit, note, stop_on_signal};
 use crate::limits::Limits;
 use crate::queens::board::Board;
+use crate::queens::check::Checker;
 use crate::queens::count::{Resumable, Shard};
 use crate::queens::explain::Cause;
 use crate::queens::print::Format;
@@ -29,6 +30,8 @@ use outputs::Outputs;
 
 /// The first solution in lexicographic order takes hours on some larger boards.
 const MAX_QUICK_LEXICOGRAPHIC_N: usize = 35;
+/// Past this size the formula is only streamed, so that it needs no memory.
+const MAX_CHECKED_FORMULA_N: usize = 10_000_000;
 const FIRST_TRY_NODES: u64 = 3000;
 /// Without `--explain`, the search for a cause gets this many nodes times squares, and at least
 /// `FIRST_TRY_NODES`, on boards up to this size. That is a fraction of a second.
@@ -174,8 +177,10 @@ impl Queens {
             );
         }
         let summary = match construct(board.n).filter(|_| search.method == Method::Construct) {
-            // It is streamed, so it is neither stored nor checked.
             Some(columns) => {
+                if board.n <= MAX_CHECKED_FORMULA_N {
+                    Checker::new(board.n).confirm(board, columns.clone());
+                }
                 let stopped = outputs.formula(columns, limits)?;
                 let stats =
                     Stats { nodes: board.n as u64, failures: 0, time: limits.started.elapsed() };

@@ -11,21 +11,21 @@ use crate::input::{Line, Source};
 
 const ANY_NUMBER: std::ops::RangeInclusive<i64> = 0..=i64::MAX;
 
-fn numbers(line: &mut Line, what: &str) -> Result<Vec<i64>> {
-    std::iter::from_fn(|| (!line.text().is_empty()).then(|| line.number(what, ANY_NUMBER)))
-        .collect()
+fn numbers(line: &mut Line, what: &str, limit: usize) -> Result<Vec<i64>> {
+    let next = || (!line.text().is_empty()).then(|| line.number(what, ANY_NUMBER));
+    let numbers: Vec<i64> = std::iter::from_fn(next).take(limit).collect::<Result<_>>()?;
+    ensure!(line.word().is_empty(), line.error(format!("the limit for a line is {limit} numbers")));
+    Ok(numbers)
 }
 
 /// One line for each student. A blank line is a student without exams, who counts in the mean.
 pub fn read_toronto(source: &Source) -> Result<Problem> {
     let (mut enrolments, mut places) = (vec![], BTreeMap::new());
     for mut line in source.lines() {
-        let exams = numbers(&mut line, "an exam")?;
+        let exams = numbers(&mut line, "an exam", MAX_EXAMS_OF_A_STUDENT)?;
         places.extend(exams.iter().map(|&exam| (exam, 0)));
-        let is_within = line.line() <= MAX_STUDENTS
-            && places.len() <= MAX_EXAMS
-            && exams.len() <= MAX_EXAMS_OF_A_STUDENT;
-        ensure!(is_within, line.error(format!("the limits are {MAX_STUDENTS} students and {MAX_EXAMS} exams, {MAX_EXAMS_OF_A_STUDENT} for each")));
+        let is_within = line.line() <= MAX_STUDENTS && places.len() <= MAX_EXAMS;
+        ensure!(is_within, line.error(format!("the limits are {MAX_STUDENTS} students and {MAX_EXAMS} exams")));
         enrolments.resize(line.line() - 1, vec![]);
         enrolments.push(exams);
     }
@@ -89,7 +89,7 @@ pub fn read_itc2007(source: &Source) -> Result<Problem> {
     for (mut line, index) in section(source, "Exams", MAX_EXAMS)?.into_iter().zip(0..) {
         let minutes = line.number("a duration", 0..=MAX_PENALTY)? as u32;
         problem.exams.push(Exam { name: index.to_string(), minutes, ..Exam::default() });
-        for student in numbers(&mut line, "a student")? {
+        for student in numbers(&mut line, "a student", MAX_STUDENTS)? {
             let exams = students.entry(student).or_default();
             exams.push(index);
             let is_within = exams.len() <= MAX_EXAMS_OF_A_STUDENT && students.len() <= MAX_STUDENTS;

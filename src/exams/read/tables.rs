@@ -92,9 +92,7 @@ pub fn read(path: &Path) -> Result<Session> {
             first.name
         ));
     }
-    remarks.extend(
-        (!book.unread.is_empty()).then(|| format!("Not read: {}.", book.unread.join(", "))),
-    );
+    remarks.extend(book.remark());
     Ok(Session { problem, files: book.files, remarks })
 }
 
@@ -106,11 +104,7 @@ fn items(text: &str) -> impl Iterator<Item = &str> {
 impl Reader {
     fn table(&mut self, sheet: Sheet, required: &[Column], optional: &[Column]) -> Result<Table> {
         let table = Table::new(sheet, required, optional)?;
-        let unused = table.unused_headings().join(", ");
-        self.remarks.extend(
-            (!unused.is_empty())
-                .then(|| format!("Columns not read in {}: {unused}.", table.name())),
-        );
+        self.remarks.extend(table.remark());
         Ok(table)
     }
 
@@ -147,7 +141,7 @@ impl Reader {
         for row in table.rows() {
             let (name, cell) = (row.name(0)?, row.name(1)?);
             let student =
-                self.students.get(name).map_or_else(|| self.students.add(name, &row, 0), Ok)?;
+                self.students.get_or_add(name, &row, 0)?;
             if student == self.problem.students.len() {
                 self.problem.students.push(Student { name: name.to_owned(), ..Student::default() });
             }

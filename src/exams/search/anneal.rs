@@ -16,6 +16,7 @@ use super::state::State;
 use crate::exams::problem::Timetable;
 use crate::exams::weights::Cost;
 use crate::limits::Limits;
+use crate::threads::on_threads;
 
 const MOVES_BETWEEN_CHECKS: u64 = 4096;
 /// Threads compare timetables once in each stage.
@@ -70,16 +71,9 @@ pub fn anneal(
         best: Mutex::new((start.cost(), start.timetable())),
         leader: Mutex::new((0, start.clone())),
     };
-    std::thread::scope(|scope| {
-        let run = |thread: u64| {
-            let rng = Rng::with_seed(limits.seed.unwrap_or(0) << 10 | thread);
-            annealing.run(&start, rng, if thread == 0 { report } else { &|_| {} });
-        };
-        for thread in 1..limits.threads as u64 {
-            // If the system refuses a thread, the others do its work.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, move || run(thread));
-        }
-        run(0);
+    on_threads(limits.threads, |thread| {
+        let rng = Rng::with_seed(limits.seed.unwrap_or(0) << 10 | thread as u64);
+        annealing.run(&start, rng, if thread == 0 { report } else { &|_| {} });
     });
     (annealing.best.into_inner().expect("no thread panicked").1, annealing.moves.into_inner())
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
+
+use num_integer::gcd;
+
+use crate::threads::on_threads;
 
 /// A count cut into independent pieces, which depend on nothing but the board and the method.
 pub trait Pieces: Sync {
@@ -82,10 +85,6 @@ impl PartOrder {
     }
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
 /// The sum of all subtotals.
 pub fn sum<P: Pieces>(
     pieces: &P,
@@ -113,13 +112,5 @@ pub fn sum<P: Pieces>(
             progress(*finished as f64 / parts as f64);
         }
     };
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others take its share.
-        let others: Vec<_> = (1..parts.min(threads as u64))
-            .map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
-            .collect();
-        let own = work();
-        let others = others.into_iter().map(|other| other.join().expect("another thread panicked"));
-        others.chain([own]).sum()
-    })
+    on_threads(parts.min(threads as u64) as usize, |_| work()).into_iter().sum()
 }

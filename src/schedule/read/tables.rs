@@ -53,10 +53,7 @@ pub fn read(path: &Path, given: &Settings) -> Result<Input> {
         settings: take(&["settings"], &SETTINGS, 2)?,
     };
     let mut remarks = Vec::from_iter(tables.all().filter_map(Table::remark));
-    remarks.extend(
-        (!book.unread.is_empty())
-            .then(|| format!("These tables are not used: {}.", book.unread.join(", "))),
-    );
+    remarks.extend(book.remark());
     tables.check_settings()?;
     let hours = tables.setting("hours", given.hours.as_deref(), parse_hours)?.flatten();
     let mut resources = Resources::read(tables.resources.as_ref(), hours.clone())?;

@@ -1,0 +1,33 @@
+"""The example `landing` beside CP-SAT, on the OR-Library's instances."""
+
+import csv
+import subprocess
+import sys
+
+from common import PEERS, ROOT, Options, header, headline, require, row, run
+
+PEER_SECONDS = 60.0
+
+
+def landing(options: Options) -> None:
+    """Time to a proof on one runway and one thread. Unless quick, beside CP-SAT."""
+    build = ["cargo", "build", "--quiet", "--release", "--example", "landing"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    folder = options.data / "schedule" / "airland"
+    with (folder / "bounds.csv").open() as file:
+        optima = {known["instance"]: int(known["upper"]) for known in csv.DictReader(file)}
+    header("Aircraft landing", ["Instance", "csp, s", "CP-SAT at its better setting, s"])
+    times = []
+    for name, optimum in optima.items():
+        ours = run(ROOT / "target/release/examples/landing", folder / f"{name}.txt")
+        require(ours.output.startswith(f"Optimal: cost {optimum}\n"), name)
+        theirs = PEER_SECONDS
+        for setting in [] if options.quick else [["--core"], []]:
+            command = [sys.executable, PEERS / "cpsat_airland.py", folder / f"{name}.txt"]
+            peer = run(*command, *setting, "--time-limit", theirs).json()
+            theirs = min(theirs, peer["seconds"]) if peer["status"] == "OPTIMAL" else theirs
+        times.append((ours.seconds, theirs))
+        row(name, *times[-1])
+    own, other = map(sum, zip(*times, strict=True))
+    if not options.quick:
+        headline(f"Proving {len(times)} aircraft landings optimal, total s", own, "CP-SAT", other)

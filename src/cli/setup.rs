@@ -1,0 +1,91 @@
+//! `csp starter` and `csp completions`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, CommandFactory, ValueEnum};
+use clap_complete::Shell;
+
+use super::{Cli, Exit};
+use crate::report::OutputFile;
+
+/// Write sample tables, to be filled in with your own
+#[derive(Args)]
+#[command(after_help = "Examples:
+  csp starter exams
+  csp starter schedule workshop")]
+pub struct Starter {
+    /// The command that the tables are for
+    #[arg(ignore_case = true)]
+    kind: Kind,
+    /// A folder that is new or empty [default: exams or schedule]
+    folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// A school's enrolments, periods, rooms and rules
+    Exams,
+    /// A workshop's tasks, resources, setups and downtime
+    Schedule,
+}
+
+macro_rules! tables {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../problems/", $folder, "/", $name, ".csv")))),*]
+    };
+}
+
+type Tables = &'static [(&'static str, &'static str)];
+
+const SCHOOL: Tables = tables!("school": "enrolments", "exams", "periods", "rooms", "students", "rules");
+const WORKSHOP: Tables = tables!("workshop": "tasks", "resources", "setups", "downtime", "settings");
+
+impl Starter {
+    pub(super) fn run(&self) -> Result<Exit> {
+        let (command, tables) = match self.kind {
+            Kind::Exams => ("exams", SCHOOL),
+            Kind::Schedule => ("schedule", WORKSHOP),
+        };
+        let folder = self.folder.clone().unwrap_or(command.into());
+        let write = || -> Result<()> {
+            fs::create_dir_all(&folder)?;
+            // Sample rules beside a user's own tables would silently become part of their plan.
+            ensure!(fs::read_dir(&folder)?.next().is_none(), "it is not empty");
+            for (name, text) in tables {
+                let (mut file, ()) = OutputFile::open(&folder.join(name).with_extension("csv"), &[("csv", ())], &[])?;
+                file.write_all(text.as_bytes())?;
+                file.commit()?;
+            }
+            Ok(())
+        };
+        write().with_context(|| format!("cannot write in {}", folder.display()))?;
+        let (main, folder) = (tables[0].0, folder.display());
+        writeln!(io::stdout(), "Wrote {} tables in {folder}. Only {main}.csv is needed: fill in the others, or delete them.", tables.len())?;
+        writeln!(io::stdout(), "Then run: csp {command} {folder} -o plan.html")?;
+        Ok(Exit::Solved)
+    }
+}
+
+/// Print a script that completes this command in a shell
+#[derive(Args)]
+#[command(after_help = "Examples:
+  source <(csp completions bash)
+  csp completions fish > ~/.config/fish/completions/csp.fish")]
+pub struct Completions {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub(super) fn run(&self) -> Result<Exit> {
+        // In memory, since the generator panics if it cannot write.
+        let mut script = vec![];
+        clap_complete::generate(self.shell, &mut Cli::command(), "csp", &mut script);
+        io::stdout().write_all(&script)?;
+        Ok(Exit::Solved)
+    }
+}

@@ -158,7 +158,9 @@ def public_models(options: Options) -> list[list[Path]]:
     """Each model that has a `solve` item, with the smallest data file of its folder."""
     found = []
     folders = ["minizinc-benchmarks", "libminizinc/tests/spec/examples", "libminizinc/docs/en"]
-    for model in (m for folder in folders for m in sorted((options.models / folder).rglob("*.mzn"))):
+    for model in (
+        m for folder in folders for m in sorted((options.models / folder).rglob("*.mzn"))
+    ):
         if re.search(r"^\s*solve\b", model.read_text(errors="replace"), re.M):
             data = sorted(model.parent.rglob("*.dzn"), key=lambda f: (f.stat().st_size, f))
             named = [file for file in data if file.stem.startswith(model.stem)]

@@ -50,7 +50,9 @@ def engine(_: Options) -> None:
         ours, theirs = fastest(3, command, [peer, n])
         require(ours.output == theirs.output != "", f"the counts differ at N = {n}")
         row(n, ours.seconds, theirs.seconds, theirs.seconds / ours.seconds)
-    headline(f"Counting {n}-queens on the general engine, s", ours.seconds, "Gecode", theirs.seconds)
+    headline(
+        f"Counting {n}-queens on the general engine, s", ours.seconds, "Gecode", theirs.seconds
+    )
 
 
 def counts(options: Options) -> None:

@@ -89,7 +89,9 @@ def generate(tasks: int, seed: int) -> Workshop:
     machines = [[f"M{c}.{k}" for k in range(count)] for c, count in enumerate(counts)]
     # No setup is longer than two others, so a peer need not know which tasks are neighbours.
     families = range(FAMILIES)
-    setups = [[[rng.randint(25, 50) * (a != b) for b in families] for a in families] for _ in shifts]
+    setups = [
+        [[rng.randint(25, 50) * (a != b) for b in families] for a in families] for _ in shifts
+    ]
     days = max(1, round(tasks * 150 / (centres * 1300) * 7 / 5))
     jobs, steps = [], []
     for job in range(tasks // STEPS):

@@ -65,14 +65,21 @@ fn read_exams(path: &Path, folder: &Path) -> Result<()> {
     if problem.periods.is_empty() {
         problem.set_numbered_periods(exams::fewest::named_periods(&problem).max(4));
     }
-    let drafts = ["plan.csv", "plan.sol"].map(|name| exams::read::read_timetable(&problem, &folder.join(name)));
+    let drafts = ["plan.csv", "plan.sol"]
+        .map(|name| exams::read::read_timetable(&problem, &folder.join(name)));
     let earlier = drafts.into_iter().flatten().next().map_or(vec![], |draft| draft.placements);
-    let job = exams::solve::Job { problem: &problem, earlier: &earlier, limits: &limits(), report: &|_| {} };
+    let job = exams::solve::Job {
+        problem: &problem,
+        earlier: &earlier,
+        limits: &limits(),
+        report: &|_| {},
+    };
     job.solve(None).map(drop)
 }
 
 fn read_schedule(path: &Path, folder: &Path) -> Result<()> {
-    let schedule::read::Input { mut problem, mut goals, .. } = schedule::read::read(path, &Default::default())?;
+    let schedule::read::Input { mut problem, mut goals, .. } =
+        schedule::read::read(path, &Default::default())?;
     let plan = folder.join("plan.csv");
     if let Ok(Ok(schedule)) = schedule::read::read_schedule(&problem, &plan) {
         schedule::check::faults(&problem, &schedule);
@@ -84,8 +91,10 @@ fn read_schedule(path: &Path, folder: &Path) -> Result<()> {
 
 fn read_flatzinc(path: &Path) -> Result<()> {
     let source = input::Source::read(path)?;
-    let request = flatzinc::search::Request { solutions: 1 + source.text.len() as u64 % 2, is_free: false };
-    flatzinc::search::search(&source, flatzinc::read(&source)?, &request, &limits(), &mut |_| {}).map(drop)
+    let request =
+        flatzinc::search::Request { solutions: 1 + source.text.len() as u64 % 2, is_free: false };
+    flatzinc::search::search(&source, flatzinc::read(&source)?, &request, &limits(), &mut |_| {})
+        .map(drop)
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

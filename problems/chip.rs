@@ -52,7 +52,12 @@ fn place(chip: &Chip) -> Result<(Status, Vec<Point>)> {
     };
     for b in 0..corner.len() {
         for a in 0..b {
-            model.require(any_of([before(a, b, 0), before(b, a, 0), before(a, b, 1), before(b, a, 1)]));
+            model.require(any_of([
+                before(a, b, 0),
+                before(b, a, 0),
+                before(a, b, 1),
+                before(b, a, 1),
+            ]));
         }
     }
     let length = |[(a, at_a), (b, at_b)]: [(usize, Point); 2]| {
@@ -78,7 +83,11 @@ fn route(chip: &Chip, corners: &[Point]) -> Result<(Status, BTreeMap<Cell, usize
         for (&cell, own) in &owner {
             let around = sum(neighbours(cell).filter_map(|next| Some(owner.get(&next)?.eq(net))));
             let is_pin = pins.contains(&cell);
-            model.require(if is_pin { own.eq(net) & around.eq(1) } else { own.ne(net) | around.eq(2) });
+            model.require(if is_pin {
+                own.eq(net) & around.eq(1)
+            } else {
+                own.ne(net) | around.eq(2)
+            });
         }
         // No wire beats the direct way. Saying so lets the search prove its best at once.
         let length = model.int(distance(pins) + 1..=owner.len() as i64);
@@ -89,7 +98,8 @@ fn route(chip: &Chip, corners: &[Point]) -> Result<(Status, BTreeMap<Cell, usize
 
     let outcome = model.solver().time_limit(TIME_LIMIT).solve()?;
     let solution = outcome.solution.ok_or(format!("no routing: {:?}", outcome.status))?;
-    let wires = owner.iter().filter_map(|(&cell, &own)| Some((cell, solution[own].try_into().ok()?)));
+    let wires =
+        owner.iter().filter_map(|(&cell, &own)| Some((cell, solution[own].try_into().ok()?)));
     Ok((outcome.status, wires.collect()))
 }
 
@@ -104,7 +114,8 @@ fn distance([a, b]: [Cell; 2]) -> i64 {
 impl Chip {
     fn cells(&self) -> impl Iterator<Item = Cell> {
         let [width, height, layers] = self.size;
-        (0..width * height * layers).map(move |n| [n % width, n / width % height, n / width / height])
+        (0..width * height * layers)
+            .map(move |n| [n % width, n / width % height, n / width / height])
     }
 
     fn pins(&self, corners: &[Point]) -> impl Iterator<Item = [Cell; 2]> {
@@ -140,11 +151,16 @@ impl Chip {
         let mut svg = format!(
             "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' font-family='sans-serif' font-size='11' stroke-linecap='round'>\n<rect width='100%' height='100%' fill='#f4f1e8'/>\n"
         );
+        let mut labels =
+            String::from("<g stroke='#cfd8e3' stroke-width='3' paint-order='stroke'>\n");
         for (part, corner) in self.parts.iter().zip(corners) {
-            let ([x, y], [w, h]) = (corner.map(|at| 40 * at + 2), part.size.map(|side| 40 * side - 4));
+            let ([x, y], [w, h]) =
+                (corner.map(|at| 40 * at + 2), part.size.map(|side| 40 * side - 4));
             let name = part.name.replace('&', "&amp;").replace('<', "&lt;");
-            svg += &format!("<rect x='{x}' y='{y}' width='{w}' height='{h}' rx='3' fill='#cfd8e3' stroke='#456'/>");
-            svg += &format!("<text x='{x}' y='{y}' dx='3' dy='11'>{name}</text>\n");
+            svg += &format!(
+                "<rect x='{x}' y='{y}' width='{w}' height='{h}' rx='3' fill='#cfd8e3' stroke='#456'/>\n"
+            );
+            labels += &format!("<text x='{x}' y='{y}' dx='3' dy='11'>{name}</text>\n");
         }
         let line = |[a, b]: [Cell; 2], colour: &str, width: i64| {
             let [x, y, to_x, to_y] = [a[0], a[1], b[0], b[1]].map(|at| 40 * at + 22);
@@ -152,13 +168,14 @@ impl Chip {
         };
         svg.extend(self.pins(corners).flatten().map(|pin| line([pin; 2], "#222", 15)));
         for cell in self.cells().filter(|cell| wires.contains_key(cell)) {
-            let joined = neighbours(cell).filter(|next| *next > cell && wires.get(next) == wires.get(&cell));
+            let joined =
+                neighbours(cell).filter(|next| *next > cell && wires.get(next) == wires.get(&cell));
             for next in joined {
                 let colour = ["#c8401e", "#1d5fb0", "#2a8a3e"][next[2] as usize % 3];
                 svg += &line([cell, next], colour, if next[2] > cell[2] { 11 } else { 5 });
             }
         }
-        svg + "</svg>\n"
+        svg + &labels + "</g></svg>\n"
     }
 
     fn add(&mut self, words: &[&str]) -> Result<()> {
@@ -169,19 +186,29 @@ impl Chip {
             let (part, at) = (find(name).ok_or(format!("there is no part {name}"))?, point(x, y)?);
             let is_inside = (0..2).all(|axis| at[axis] < self.parts[part].size[axis]);
             let is_free = is_inside && !self.nets.as_flattened().contains(&(part, at));
-            Ok(is_free.then_some((part, at)).ok_or("a pin is a square of its part, with one net")?)
+            Ok(is_free
+                .then_some((part, at))
+                .ok_or("a pin is a square of its part, with one net")?)
         };
         match *words {
             [] => {}
-            _ if self.parts.len().max(self.nets.len()) == MAX_ITEMS => Err("too many parts or nets")?,
-            ["chip", width, height, layers] => self.size = [number(width)?, number(height)?, number(layers)?],
+            _ if self.parts.len().max(self.nets.len()) == MAX_ITEMS => {
+                Err("too many parts or nets")?
+            }
+            ["chip", width, height, layers] => {
+                self.size = [number(width)?, number(height)?, number(layers)?]
+            }
             ["part", name, ..] if find(name).is_some() => Err("this is listed twice")?,
             ["part", name, width, height, ref rest @ ..] if matches!(rest, [] | ["at", _, _]) => {
                 let fixed = rest.get(1..3).map(|at| point(at[0], at[1])).transpose()?;
                 self.parts.push(Part { name: name.into(), size: point(width, height)?, fixed });
             }
-            ["net", a, ax, ay, b, bx, by] if a != b => self.nets.push([pin(a, ax, ay)?, pin(b, bx, by)?]),
-            _ => Err("expected `chip W H LAYERS`, `part NAME W H [at X Y]` or `net PART X Y OTHER X Y`")?,
+            ["net", a, ax, ay, b, bx, by] if a != b => {
+                self.nets.push([pin(a, ax, ay)?, pin(b, bx, by)?])
+            }
+            _ => Err(
+                "expected `chip W H LAYERS`, `part NAME W H [at X Y]` or `net PART X Y OTHER X Y`",
+            )?,
         }
         Ok(())
     }
@@ -204,13 +231,16 @@ fn report(text: &str) -> Result<(String, String)> {
     let (routed, wires) = route(&chip, &corners)?;
     let is_valid = chip.is_placed(&corners) && chip.is_routed(&corners, &wires);
     is_valid.then_some(()).ok_or("the layout breaks a rule")?;
-    let (direct, length) = (chip.pins(&corners).map(distance).sum::<i64>(), wires.len() - chip.nets.len());
-    let summary = format!("{placed:?} placement: distance {direct}. {routed:?} routing: length {length}.");
+    let (direct, length) =
+        (chip.pins(&corners).map(distance).sum::<i64>(), wires.len() - chip.nets.len());
+    let summary =
+        format!("{placed:?} placement: distance {direct}. {routed:?} routing: length {length}.");
     Ok((summary, chip.picture(&corners, &wires)))
 }
 
 fn main() -> Result<()> {
-    let text = env::args().nth(1).map_or(Ok(include_str!("chip.txt").into()), fs::read_to_string)?;
+    let text =
+        env::args().nth(1).map_or(Ok(include_str!("chip.txt").into()), fs::read_to_string)?;
     let (summary, picture) = report(&text)?;
     eprintln!("{summary}");
     print!("{picture}");

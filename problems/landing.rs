@@ -80,7 +80,8 @@ fn read(text: &str) -> Result<Vec<Plane>> {
         Ok(number @ 0.0..=1e6) => Ok((number * 100.0).round() as i64),
         _ => Err(format!("{word:?} is not a number from 0 to a million")),
     };
-    let numbers = text.split_whitespace().map(hundredths).collect::<std::result::Result<Vec<_>, _>>()?;
+    let numbers =
+        text.split_whitespace().map(hundredths).collect::<std::result::Result<Vec<_>, _>>()?;
     let count = numbers.first().ok_or("the file is empty")? / 100;
     let (count, width) = (count as usize, count as usize + 6);
     if count > MAX_PLANES || numbers.len() != 2 + count * width {
@@ -101,7 +102,8 @@ fn report(text: &str, runways: i64) -> Result<String> {
     let planes = read(text)?;
     let (status, landings) = solve(&planes, runways)?;
     let cost = check(&planes, &landings).ok_or("the landings break a rule")?;
-    let mut report = format!("{status:?}: cost {}\nplane  runway  time  late\n", cost as f64 / 100.0);
+    let mut report =
+        format!("{status:?}: cost {}\nplane  runway  time  late\n", cost as f64 / 100.0);
     let mut order = Vec::from_iter(landings.iter().enumerate());
     order.sort_by_key(|(_, landing)| landing.time);
     for (plane, Landing { time, runway }) in order {
@@ -112,7 +114,8 @@ fn report(text: &str, runways: i64) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    let text = env::args().nth(1).map_or(Ok(include_str!("landing.txt").into()), fs::read_to_string)?;
+    let text =
+        env::args().nth(1).map_or(Ok(include_str!("landing.txt").into()), fs::read_to_string)?;
     let runways = env::args().nth(2).map_or(Ok(1), |runways| runways.parse())?;
     print!("{}", report(&text, runways)?);
     Ok(())

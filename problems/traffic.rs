@@ -85,11 +85,13 @@ impl Plan {
 
     fn diagram(&self, junction: &Junction) -> String {
         let width = junction.movements.iter().map(|m| m.0.chars().count()).max().unwrap_or(0);
-        let scale = String::from_iter((0..self.cycle).step_by(10).map(|time| format!("{time:<10}")));
+        let scale =
+            String::from_iter((0..self.cycle).step_by(10).map(|time| format!("{time:<10}")));
         let mut text = format!("{:width$} {}\n", "", scale.trim_end());
         for (movement, (name, _)) in junction.movements.iter().enumerate() {
             let light = |second| if self.is_green(movement, second) { '█' } else { '·' };
-            let (lights, green) = (String::from_iter((0..self.cycle).map(light)), self.greens[movement]);
+            let (lights, green) =
+                (String::from_iter((0..self.cycle).map(light)), self.greens[movement]);
             text += &format!("{name:width$} {lights} {:2} s from {}\n", green.1, green.0);
         }
         text
@@ -98,7 +100,8 @@ impl Plan {
 
 impl Junction {
     fn add(&mut self, words: &[&str]) -> Result<()> {
-        let seconds = |word: &str| word.parse::<u8>().map(i64::from).or(Err("expected 0 to 255 seconds"));
+        let seconds =
+            |word: &str| word.parse::<u8>().map(i64::from).or(Err("expected 0 to 255 seconds"));
         let find = |name| self.movements.iter().position(|movement| movement.0 == name);
         let known = |name| find(name).ok_or(format!("there is no movement {name}"));
         match *words {
@@ -134,7 +137,8 @@ fn report(text: &str) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    let text = env::args().nth(1).map_or(Ok(include_str!("traffic.txt").into()), fs::read_to_string)?;
+    let text =
+        env::args().nth(1).map_or(Ok(include_str!("traffic.txt").into()), fs::read_to_string)?;
     print!("{}", report(&text)?);
     Ok(())
 }

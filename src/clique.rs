@@ -23,7 +23,9 @@ impl Adjacency {
         promise: impl Fn(usize, &FixedBitSet, &FixedBitSet) -> K,
     ) -> Vec<usize> {
         let (mut clique, mut candidates) = (vec![seed], self.0[seed].clone());
-        while let Some(next) = candidates.ones().max_by_key(|&v| promise(v, &self.0[v], &candidates)) {
+        while let Some(next) =
+            candidates.ones().max_by_key(|&v| promise(v, &self.0[v], &candidates))
+        {
             clique.push(next);
             candidates.intersect_with(&self.0[next]);
         }

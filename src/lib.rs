@@ -43,14 +43,3 @@ pub use search::{
     Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,
     Solver, State, Stats, Status, Worker,
 };
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! tune {
-    ($n:literal, $d:expr) => {{
-        static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var($n).map_or($d as f64, |v| v.parse().unwrap())
-        });
-        *V
-    }};
-}

@@ -20,7 +20,7 @@ constraint if rule = 1 then alldifferent(x) /\ x[y[1]] = y[2] + 1
   elseif rule = 11 then global_cardinality(x, [1, 3], y) /\ count(x, 2) >= 1
   elseif rule = 12 then diffn([x[1], x[2]], [x[3], x[4]], [2, 3], [y[1] + 1, 2])
   elseif rule = 13 then (b <-> alldifferent(x)) /\ max(x) - min(y) = 3
-  elseif rule = 14 then x[1] div y[1] = x[2] mod 3 /\ pow(x[3], y[2]) > abs(x[4] - 3)
+  elseif rule = 14 then x[1] div y[1] = x[2] mod 3 /\ x[3] * y[2] > abs(x[4] - 3)
   elseif rule = 15 then let { var set of 1..4: s } in card(s) = y[1] /\ forall (v in x) (v in s)
   else table([b, y[1] > 0], [| true, false | false, true |]) /\ lex_less([b], [x[1] > 2])
   endif;

@@ -26,7 +26,10 @@ def main(folder: Path, schedule: str, style: str, workers: int, seconds: float) 
     steps, jobs = shop["steps"], shop["jobs"]
     rows = json.loads((folder / schedule).read_text())["schedule"]
     given = [
-        [(datetime.fromisoformat(row[key]) - START) // timedelta(minutes=1) for key in ("start", "end")]
+        [
+            (datetime.fromisoformat(row[key]) - START) // timedelta(minutes=1)
+            for key in ("start", "end")
+        ]
         for row in rows
     ]
     weeks = max(end for _, end in given) // (7 * DAY) + 2
@@ -43,7 +46,11 @@ def main(folder: Path, schedule: str, style: str, workers: int, seconds: float) 
         """In working time and in real time. An end may be at closing time, and a start may not."""
         opens, closes = shop["shifts"][centre]
         length, (week, day), minute = closes - opens, divmod(time // DAY, 7), time % DAY - opens
-        parts = hinted(0, weeks, week), hinted(0, 4, day), hinted(is_end, length - 1 + is_end, minute)
+        parts = (
+            hinted(0, weeks, week),
+            hinted(0, 4, day),
+            hinted(is_end, length - 1 + is_end, minute),
+        )
         worked = hinted(0, 5 * length * (weeks + 1), (5 * week + day) * length + minute)
         real = hinted(0, 7 * DAY * (weeks + 1), time)
         model.add(worked == (5 * parts[0] + parts[1]) * length + parts[2])
@@ -80,7 +87,9 @@ def main(folder: Path, schedule: str, style: str, workers: int, seconds: float) 
 
     for machine, used in users.items():
         model.add_no_overlap(
-            model.new_optional_fixed_size_interval_var(starts[t], steps[t]["minutes"][machine], on, "")
+            model.new_optional_fixed_size_interval_var(
+                starts[t], steps[t]["minutes"][machine], on, ""
+            )
             for t, on in used.items()
         )
         order = sorted((t for t in used if rows[t]["resource"] == machine), key=lambda t: given[t])

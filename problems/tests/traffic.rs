@@ -9,7 +9,8 @@ fn sample() {
 
 #[test]
 fn bad_files_are_refused() {
-    let texts = ["", "movement a 999", "movement a 1\nconflict a b 1 1", "movement a 1\nmovement a 2"];
+    let texts =
+        ["", "movement a 999", "movement a 1\nconflict a b 1 1", "movement a 1\nmovement a 2"];
     insta::assert_snapshot!(texts.map(|text| report(text).unwrap_err().to_string()).join("\n"));
 }
 

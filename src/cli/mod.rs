@@ -21,11 +21,15 @@ use crate::report::{Summary, limit_name};
 
 /// A small, very fast constraint solver.
 #[derive(Parser)]
-#[command(name = "csp", version, after_help = "Examples:
+#[command(
+    name = "csp",
+    version,
+    after_help = "Examples:
   csp queens 8
   csp starter exams && csp exams exams -o timetable.html
   csp starter schedule && csp schedule schedule -o plan.html
-  csp help schedule")]
+  csp help schedule"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -40,8 +40,10 @@ macro_rules! tables {
 
 type Tables = &'static [(&'static str, &'static str)];
 
-const SCHOOL: Tables = tables!("school": "enrolments", "exams", "periods", "rooms", "students", "rules");
-const WORKSHOP: Tables = tables!("workshop": "tasks", "resources", "setups", "downtime", "settings");
+const SCHOOL: Tables =
+    tables!("school": "enrolments", "exams", "periods", "rooms", "students", "rules");
+const WORKSHOP: Tables =
+    tables!("workshop": "tasks", "resources", "setups", "downtime", "settings");
 
 impl Starter {
     pub(super) fn run(&self) -> Result<Exit> {
@@ -55,7 +57,11 @@ impl Starter {
             // Sample rules beside a user's own tables would silently become part of their plan.
             ensure!(fs::read_dir(&folder)?.next().is_none(), "it is not empty");
             for (name, text) in tables {
-                let (mut file, ()) = OutputFile::open(&folder.join(name).with_extension("csv"), &[("csv", ())], &[])?;
+                let (mut file, ()) = OutputFile::open(
+                    &folder.join(name).with_extension("csv"),
+                    &[("csv", ())],
+                    &[],
+                )?;
                 file.write_all(text.as_bytes())?;
                 file.commit()?;
             }
@@ -63,7 +69,11 @@ impl Starter {
         };
         write().with_context(|| format!("cannot write in {}", folder.display()))?;
         let (main, folder) = (tables[0].0, folder.display());
-        writeln!(io::stdout(), "Wrote {} tables in {folder}. Only {main}.csv is needed: fill in the others, or delete them.", tables.len())?;
+        writeln!(
+            io::stdout(),
+            "Wrote {} tables in {folder}. Only {main}.csv is needed: fill in the others, or delete them.",
+            tables.len()
+        )?;
         writeln!(io::stdout(), "Then run: csp {command} {folder} -o plan.html")?;
         Ok(Exit::Solved)
     }

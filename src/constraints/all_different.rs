@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Builder, Relation};
+use super::{Builder, Relation, hall_sets};
 use crate::engine::{Cost, Engine, Fallible, Lit, MAX_TRACKED_SPAN, Propagate, Store, View, Wake};
 
 pub struct AllDifferent;
@@ -51,6 +51,8 @@ fn post_pigeonhole(engine: &mut Engine, views: &[View], guard: Lit) {
     if engine.is_textbook || views.len() == 2 || max - min >= MAX_TRACKED_SPAN {
         return;
     }
+    hall_sets::post(engine, views, (min, max), guard);
+    let store = &engine.store;
     let is_taken = |value: &i64| views.iter().any(|&view| store.contains(view, *value));
     let values: Vec<i64> = (min..=max).filter(is_taken).take(views.len() + 1).collect();
     // While any variable can take any value, no value runs out of takers until late in a search.

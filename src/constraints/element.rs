@@ -5,6 +5,10 @@ use std::collections::BTreeMap;
 use super::{Builder, Function, MAX_OPTIONAL_LITERALS, Overflow};
 use crate::engine::{Cost, Fallible, Lit, Propagate, Store, View, Wake};
 
+/// Items are tied to the result value by value, up to this many for each and for all.
+const MAX_TIED_VALUES: i128 = 32;
+const MAX_TIES: i128 = 2000;
+
 pub struct Element;
 
 impl Function for Element {
@@ -70,8 +74,7 @@ fn post_constants(builder: &mut Builder, index: View, items: &[i64], result: Vie
 fn tie_to_items(builder: &mut Builder, index: View, items: &[View], result: View) {
     let span = |view: View| builder.range(view).1 - builder.range(view).0;
     let widest = items.iter().chain([&result]).map(|&view| span(view)).max().unwrap_or(0);
-    let is_small = widest < crate::tune!("EW", 32) as i128
-        && widest * items.len() as i128 <= crate::tune!("EN", 2000) as i128;
+    let is_small = widest < MAX_TIED_VALUES && widest * items.len() as i128 <= MAX_TIES;
     for (place, &item) in (0..).zip(items) {
         let is_chosen = builder.equals(index, place);
         if is_small

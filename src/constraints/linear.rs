@@ -38,6 +38,9 @@ impl Comparison {
 /// No partial sum is larger than this, which leaves room to subtract two of them.
 const MAX_SUM: i128 = 1 << 61;
 
+/// Up to this many, `x = y` and `x ≠ y` get a clause for each value.
+const MAX_PAIRED_VALUES: i64 = 16;
+
 /// `Σ coefficient · variable + constant`, with each variable once and positive coefficients.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sum {
@@ -166,8 +169,7 @@ impl Builder {
     fn small_pair(&mut self, sum: &Sum) -> Option<[View; 2]> {
         let [(1, x), (1, y)] = sum.terms[..] else { return None };
         let (sides, store) = ([View::from(x) + sum.constant, (-y).into()], &self.engine.store);
-        let is_small =
-            |&view: &View| store.max(view) - store.min(view) < crate::tune!("SP", 16) as i64;
+        let is_small = |&view: &View| store.max(view) - store.min(view) < MAX_PAIRED_VALUES;
         (store.is_learning()
             && sides.iter().all(is_small)
             && self.engine.clause_literals() < MAX_OPTIONAL_LITERALS)

@@ -9,6 +9,7 @@ pub mod division;
 mod edge_finding;
 pub mod element;
 mod equals;
+mod hall_sets;
 pub mod linear;
 pub mod maximum;
 pub mod predicate;

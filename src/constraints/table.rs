@@ -68,7 +68,11 @@ fn post_clauses(builder: &mut Builder, rows: usize, columns: &[(View, Vec<Suppor
             }
         }
         let own = |support: &Support| support.rows.iter().map(|&row| lits[row as usize]).collect();
-        builder.post_supports(*view, supports.iter().map(|s| (s.value, own(s))).collect(), !is_pair);
+        builder.post_supports(
+            *view,
+            supports.iter().map(|s| (s.value, own(s))).collect(),
+            !is_pair,
+        );
     }
 }
 

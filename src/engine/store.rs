@@ -233,6 +233,11 @@ impl Store {
         self.failure.0.var()
     }
 
+    /// The number of raised bounds on the trail.
+    pub fn changes(&self) -> usize {
+        self.trail.len()
+    }
+
     pub fn level(&self) -> usize {
         self.levels.len()
     }

@@ -32,6 +32,18 @@ impl Store {
             .or((value == self.max(view)).then(|| view.at_least(value)))
     }
 
+    /// The values of a view, which lie from 0 to 63, as bits.
+    pub fn value_bits(&self, view: View) -> u64 {
+        let (min, max) = (self.min(view), self.max(view));
+        let add = |bits: u64, value: i64, is_there: bool| bits | u64::from(is_there) << value;
+        match self.value_literal(view, min).filter(|_| !view.signed.is_negated()) {
+            Some(first) => (min..=max)
+                .zip(self.lower[2 * first.var()..].as_chunks::<2>().0)
+                .fold(0, |bits, (value, bounds)| add(bits, value, bounds[1] < 0)),
+            None => (min..=max).fold(0, |bits, value| add(bits, value, self.contains(view, value))),
+        }
+    }
+
     /// The variable that a value's Boolean belongs to; for any other variable, itself.
     pub fn owner(&self, var: usize) -> usize {
         match self.holes[var] {

@@ -33,7 +33,8 @@ impl Problem {
 
 /// Exams that share students pairwise, and so need a period each. It is found greedily.
 pub fn large_clique(shared: &Shared) -> Vec<usize> {
-    let graph = Adjacency::new(shared.len(), |exam| shared[exam].iter().map(|pair| pair.0 as usize));
+    let graph =
+        Adjacency::new(shared.len(), |exam| shared[exam].iter().map(|pair| pair.0 as usize));
     let grow = |&seed: &usize| graph.grow_clique(seed, |_, own, all| all.intersection_count(own));
     let mut seeds: Vec<usize> = (0..shared.len()).collect();
     seeds.sort_by_key(|&exam| Reverse(shared[exam].len()));

@@ -169,6 +169,17 @@ impl Bounds {
                 });
                 self.narrow(c, (-most, most));
             }
+            ("int_pow" | "int_pow_fixed", [a, b, c]) => {
+                // Twice the power allows for its rounding.
+                let most = 2.0 * size(self.range(a)).max(1.0).powf(self.range(b).1.max(0.0));
+                self.narrow(c, (-most, most));
+            }
+            ("csp_table", [items, cells]) => {
+                for (column, item) in items.items().iter().enumerate() {
+                    let own = cells.items().iter().skip(column).step_by(items.items().len());
+                    self.narrow(item, hull(own.map(|cell| self.range(cell))));
+                }
+            }
             ("int_abs", [a, b]) => {
                 self.narrow(b, (0.0, size(self.range(a))));
                 self.narrow(a, (-self.range(b).1, self.range(b).1));

@@ -108,24 +108,6 @@ impl Terms<'_> {
         Some(rows)
     }
 
-    /// An index into a matrix must lose the values that its row and column have lost.
-    fn domain_consistent(&self, factors: &Value, items: &Value, total: i64) -> Option<Condition> {
-        let mut terms =
-            Vec::from_iter(constants(factors).ok()?.into_iter().zip(items.items().iter().cloned()));
-        terms.sort_by_key(|(_, item)| self.domain(item).size());
-        let (factors, items): (Vec<i64>, Vec<Value>) = terms.into_iter().unzip();
-        let &[a, b, c] = &factors[..] else { return None };
-        let rest = |row: &[i64]| {
-            total.checked_sub(a.checked_mul(row[0])?)?.checked_sub(b.checked_mul(row[1])?)
-        };
-        let rows = self.listed(&items, |row| {
-            rest(row).filter(|rest| rest.checked_rem(c) == Some(0)).map(|rest| rest / c)
-        })?;
-        let (low, high) = self.domain(&items[2]).ends();
-        (high - low < 2 * rows.len() as i64)
-            .then_some(table(self.ints(&Value::Array(items.into())).ok()?, rows))
-    }
-
     fn resource(
         &self,
         starts: &Value,
@@ -144,7 +126,7 @@ impl Terms<'_> {
         ))
     }
 
-    pub fn meaning(&self, name: &str, args: &[Value], is_domain: bool) -> Result<Condition> {
+    pub fn meaning(&self, name: &str, args: &[Value]) -> Result<Condition> {
         let (int, ints, bool, bools) =
             (|v| self.int(v), |v| self.ints(v), |v| self.bool(v), |v| self.bools(v));
         Ok(match (name, args) {
@@ -153,11 +135,7 @@ impl Terms<'_> {
             ("int_le", [a, b]) | ("int_ge", [b, a]) => int(a)?.le(int(b)?),
             ("int_lt", [a, b]) | ("int_gt", [b, a]) => int(a)?.lt(int(b)?),
             ("int_lin_eq" | "bool_lin_eq", [factors, items, total]) => {
-                let plain = self.linear(factors, items)?.eq(int(total)?);
-                let listed = total.constant().filter(|_| is_domain && csp::tune!("DOM", 1) > 0.0);
-                listed
-                    .and_then(|total| self.domain_consistent(factors, items, total))
-                    .unwrap_or(plain)
+                self.linear(factors, items)?.eq(int(total)?)
             }
             ("int_lin_ne" | "bool_lin_ne", [factors, items, total]) => {
                 self.linear(factors, items)?.ne(int(total)?)

@@ -82,12 +82,9 @@ fn program(json: &Json) -> Result<Program> {
     }
     for constraint in list(&json["constraints"]) {
         let name = constraint["id"].as_str().context("a constraint has no id")?.into();
-        let is_domain =
-            list(&constraint["ann"]).iter().any(|a| a == "domain" || a == "domain_propagation");
         program.constraints.push(Constraint {
             name,
             args: names.values(&constraint["args"], false)?,
-            is_domain,
             place: None,
         });
     }

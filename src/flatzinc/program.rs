@@ -26,8 +26,6 @@ pub struct Variable {
 pub struct Constraint {
     pub name: Arc<str>,
     pub args: Vec<Value>,
-    /// Whether the model asks for domain consistency.
-    pub is_domain: bool,
     /// A byte of the text, for errors. The parser of JSON keeps none.
     pub place: Option<usize>,
 }
@@ -118,12 +116,7 @@ impl Program {
         };
         for (item, domain) in value.items().iter().zip(domain.iter().cycle()) {
             let args = vec![item.clone(), Value::Set(domain.clone())];
-            self.constraints.push(Constraint {
-                name: "set_in".into(),
-                args,
-                is_domain: false,
-                place,
-            });
+            self.constraints.push(Constraint { name: "set_in".into(), args, place });
         }
         value
     }

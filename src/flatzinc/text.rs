@@ -290,11 +290,10 @@ impl<'a> Reader<'a> {
     fn constraint(&mut self) -> Result<()> {
         let (place, name) = (self.place(), self.name()?);
         self.expect("(")?;
-        let (args, annotations) = (self.list(")", 0, false)?, self.annotations()?);
-        let is_domain =
-            annotations.iter().any(|a| a.call("domain").or(a.call("domain_propagation")).is_some());
+        let args = self.list(")", 0, false)?;
+        self.annotations()?;
         let name = self.predicates.entry(name).or_insert_with(|| name.into()).clone();
-        self.program.constraints.push(Constraint { name, args, is_domain, place: Some(place) });
+        self.program.constraints.push(Constraint { name, args, place: Some(place) });
         Ok(())
     }
 

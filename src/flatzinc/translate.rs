@@ -112,8 +112,7 @@ pub fn translate(source: &Source, program: &Program, bounds: &Bounds) -> Result<
         constraints.iter().zip(&this.is_definition).filter(|(_, is_used)| !**is_used)
     {
         let ((name, args, control), terms) = (constraint.parts(), &this.terms);
-        let is_domain = constraint.is_domain && matches!(control, Control::None);
-        let condition = terms.meaning(name, args, is_domain).and_then(|meaning| match control {
+        let condition = terms.meaning(name, args).and_then(|meaning| match control {
             Control::None | Control::Equivalent(Value::Bool(true)) => Ok(meaning),
             Control::Equivalent(Value::Bool(false)) => Ok(!meaning),
             Control::Equivalent(control) => Ok(terms.bool(control)?.iff(meaning)),
@@ -144,7 +143,8 @@ impl Translator<'_> {
     fn make_variable(&mut self, var: usize) -> Var {
         let domain = &self.terms.domains[var];
         let ((low, high), has_holes) = (domain.ends(), domain.ranges().len() > 1);
-        let is_listed = has_holes && domain.size() <= MAX_LISTED_PER_RANGE * domain.ranges().len() as u128;
+        let is_listed =
+            has_holes && domain.size() <= MAX_LISTED_PER_RANGE * domain.ranges().len() as u128;
         let made = self.model.int(if is_listed {
             domain.values().collect()
         } else {
@@ -241,7 +241,7 @@ impl Translator<'_> {
         let is_first = |items: &[Value]| items[0].variable() == Some(var);
         let other = || &args[usize::from(is_first(args))];
         Ok(match (name, control) {
-            (_, Control::Equivalent(_)) => Term::Bool(terms.meaning(name, args, false)?),
+            (_, Control::Equivalent(_)) => Term::Bool(terms.meaning(name, args)?),
             ("bool_not", _) => Term::Bool(!terms.bool(other())?),
             ("int_lin_eq", _) => {
                 let (factors, items) = (constants(&args[0])?, args[1].items());

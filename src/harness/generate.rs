@@ -1,5 +1,6 @@
 //! Tiny random models, each condition paired with a meaning written independently of the library.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
 
@@ -91,6 +92,11 @@ fn relation(
     (condition, Rc::new(move |values| evaluate(&args, values).is_some_and(|args| f(&args))))
 }
 
+fn distinct(args: Vec<Number>) -> Truth {
+    let condition = crate::all_different(exprs(&args));
+    relation(condition, args, |a| (0..a.len()).all(|place| !a[..place].contains(&a[place])))
+}
+
 fn constant(value: i64) -> Number {
     (value.into(), Rc::new(move |_| Some(value)))
 }
@@ -102,8 +108,17 @@ impl Case {
             Case { seed, model, vars: vec![], kind, domains: vec![], rules: vec![], rng };
         let is_shop =
             matches!(kind, Kind::Disjunctive | Kind::Cumulative) && seed.is_multiple_of(3);
-        for _ in 0..if is_shop { 4 } else { case.rng.usize(1..=4) } {
-            let domain = if is_shop {
+        let is_crowd = kind == Kind::AllDifferent && seed.is_multiple_of(3);
+        for _ in
+            0..if is_shop || is_crowd { 4 + usize::from(is_crowd) } else { case.rng.usize(1..=4) }
+        {
+            let domain = if is_crowd {
+                (0..case.rng.usize(2..6))
+                    .map(|_| case.rng.i64(0..6))
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect()
+            } else if is_shop {
                 (case.rng.i64(0..3)..case.rng.i64(5..9)).collect()
             } else {
                 case.domain()
@@ -111,8 +126,13 @@ impl Case {
             case.vars.push(case.model.int(domain.clone()));
             case.domains.push(domain);
         }
-        let mut conditions =
-            vec![if is_shop { case.resource(kind, true) } else { case.in_context(kind) }];
+        let mut conditions = vec![if is_crowd {
+            distinct((0..case.vars.len()).map(|index| case.variable(index)).collect())
+        } else if is_shop {
+            case.resource(kind, true)
+        } else {
+            case.in_context(kind)
+        }];
         for _ in 0..case.rng.usize(..3) {
             let other = if case.rng.bool() { kind } else { case.any_kind() };
             conditions.push(case.in_context(other));
@@ -254,9 +274,7 @@ impl Case {
                 let left = self.simple();
                 self.compare(left)
             }
-            Kind::AllDifferent => relation(crate::all_different(items), args, |a| {
-                (0..a.len()).all(|place| !a[..place].contains(&a[place]))
-            }),
+            Kind::AllDifferent => distinct(args),
             Kind::Table => {
                 let row = |case: &mut Case| {
                     let values = case.domains.iter().map(|d| *case.rng.choice(d).unwrap());

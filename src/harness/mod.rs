@@ -78,24 +78,38 @@ fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
     use Pick::{Max, Median, Min, ReverseSplit, Split};
     use Select::*;
     let rng = &mut fastrand::Rng::with_seed(case.seed);
-    let selects = [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, MaxRegret, DomWdeg, Random];
+    let selects =
+        [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, MaxRegret, DomWdeg, Random];
     for _ in 0..2 {
-        let items = case.vars.iter().filter_map(|&var| [Some(var + 1), Some(-var), None][rng.usize(..3)].clone());
+        let items = case
+            .vars
+            .iter()
+            .filter_map(|&var| [Some(var + 1), Some(-var), None][rng.usize(..3)].clone());
         let items = Vec::from_iter(items);
         let pick = rng.choice([Min, Max, Median, Pick::Random, Split, ReverseSplit]).unwrap();
         case.model.branch(items, rng.choice(selects).unwrap(), pick);
     }
-    // A long sum gives the core-guided search its turn.
-    let terms = Vec::from_iter(case.vars.iter().map(|&var| (var, rng.i64(-3..=3), rng.i64(-2..=2))));
-    case.model.minimise(crate::sum(terms.iter().map(|&(var, weight, aim)| weight * (var - aim).abs())));
-    let cost = |values: &Vec<i64>| terms.iter().zip(values).map(|(t, v)| t.1 * (v - t.2).abs()).sum::<i64>();
-    for (method, order) in [(Method::Propagate, Order::Declared), (Method::Learn, Order::Declared), (Method::Learn, Order::Auto)] {
+    let terms =
+        Vec::from_iter(case.vars.iter().map(|&var| (var, rng.i64(-3..=3), rng.i64(-2..=2))));
+    case.model
+        .minimise(crate::sum(terms.iter().map(|&(var, weight, aim)| weight * (var - aim).abs())));
+    let cost = |values: &Vec<i64>| {
+        terms.iter().zip(values).map(|(t, v)| t.1 * (v - t.2).abs()).sum::<i64>()
+    };
+    let best = expected.iter().map(cost).min();
+    for (method, order) in [
+        (Method::Propagate, Order::Declared),
+        (Method::Learn, Order::Declared),
+        (Method::Learn, Order::Auto),
+    ] {
         let solver = case.model.solver().method(method).order(order);
         let mut listed = Vec::from_iter(solver.solutions().unwrap().map(|s| s.values(&case.vars)));
         listed.sort();
         assert_eq!(listed, expected, "{method:?}, {order:?}: {case}");
-        assert_eq!(solver.solve().unwrap().objective, expected.iter().map(cost).min(), "{case}");
+        assert_eq!(solver.solve().unwrap().objective, best, "{method:?}, {order:?}: {case}");
     }
+    let by_cores = case.model.solver().solve_by_cores();
+    assert_eq!((by_cores.objective, by_cores.bound), (best, best), "by cores: {case}");
 }
 
 fn check_conflict(case: &Case, solutions: &[Vec<i64>]) {

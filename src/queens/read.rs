@@ -76,12 +76,15 @@ impl Reader {
     fn read_text(&mut self) -> Result<bool> {
         self.text.clear();
         while !self.text.ends_with(b"\n") {
-            let bytes = self.input.fill_buf().with_context(|| format!("cannot read {}", self.name))?;
+            let bytes =
+                self.input.fill_buf().with_context(|| format!("cannot read {}", self.name))?;
             if bytes.is_empty() || self.text.ends_with(b"\r") && bytes[0] != b'\n' {
                 break;
             }
             let is_full = self.text.len() >= PIECE_BYTES;
-            if is_full && (self.text.last().is_some_and(is_separator) || self.text.len() > 2 * PIECE_BYTES) {
+            if is_full
+                && (self.text.last().is_some_and(is_separator) || self.text.len() > 2 * PIECE_BYTES)
+            {
                 return Ok(true);
             }
             let is_end = |byte: &u8| matches!(byte, b'\r' | b'\n') || is_full && is_separator(byte);
@@ -115,8 +118,12 @@ impl Reader {
             return Ok(Some(Line::Cells(cells)));
         }
         let odd = self.text.iter().position(|&byte| !is_separator(&byte) && cell(byte).is_none());
-        if let Some(odd) = odd.filter(|_| marks().any(|byte| matches!(byte, b'Q' | b'q' | b'.' | b'x' | b'X'))) {
-            return Err(self.error(odd + 1, "a square is Q for a queen, . if free, or x if blocked"));
+        if let Some(odd) =
+            odd.filter(|_| marks().any(|byte| matches!(byte, b'Q' | b'q' | b'.' | b'x' | b'X')))
+        {
+            return Err(
+                self.error(odd + 1, "a square is Q for a queen, . if free, or x if blocked")
+            );
         }
         self.list(false).map(Some)
     }
@@ -132,11 +139,18 @@ impl Reader {
             for word in self.text.split(is_separator) {
                 if !word.is_empty() {
                     let column = word.iter().try_fold(0, push_digit).and_then(|c| c.checked_sub(1));
-                    columns.push(column.ok_or_else(|| self.error(place, "expected a column, counted from 1"))?);
+                    columns.push(
+                        column.ok_or_else(|| {
+                            self.error(place, "expected a column, counted from 1")
+                        })?,
+                    );
                 }
                 place += word.len() + 1;
             }
-            ensure!(columns.len() <= MAX_COLUMNS, self.error(1, format!("the limit is {MAX_COLUMNS} queens")));
+            ensure!(
+                columns.len() <= MAX_COLUMNS,
+                self.error(1, format!("the limit is {MAX_COLUMNS} queens"))
+            );
             if !goes_on {
                 return Ok(Line::List(columns));
             }

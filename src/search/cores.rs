@@ -2,14 +2,14 @@
 //! 2020). Assume that every term is at its least. If some cannot be so together, their sum becomes
 //! a term of its own, which starts higher.
 
+use super::exchange::{Exchange, NO_SOLUTION};
 use super::learning::{Learner, Verdict};
 use crate::constraints::linear;
 use crate::engine::{Limit, Lit, View};
 
-const CONFLICTS: u64 = 200;
-/// For each attempt to do without a term of a core, in cores up to a size.
-const TRIM_CONFLICTS: u64 = 10;
-const MAX_TRIMMED: usize = 40;
+const FIRST_PATIENCE: u64 = 200;
+/// A term that is left below its least value makes later cores weak, so that is given up late.
+const CLIMBING_PATIENCE: u64 = 5000;
 
 struct Term {
     weight: i64,
@@ -18,92 +18,134 @@ struct Term {
     is_waiting: bool,
 }
 
-pub struct Cores {
+/// It has an engine of its own, which is never told to beat the best solution. Under that bound,
+/// every question about a few terms would be as hard as the whole problem.
+pub struct Cores<'a> {
+    pub learner: Learner<'a>,
     /// The cost is at least their weighted sum, plus `constant`.
     terms: Vec<Term>,
     constant: i64,
     /// Terms that weigh less are not assumed yet.
-    pub stratum: i64,
+    stratum: i64,
     /// A term whose own least value is being sought, and how far above its bound to try.
-    pub climbing: Option<(View, i64)>,
-    /// The conflicts for one such try. It grows whenever they are not enough.
-    pub patience: u64,
+    climbing: Option<(View, i64)>,
+    /// The conflicts for one run. It grows whenever they are not enough.
+    patience: u64,
+    is_paused: bool,
+    /// The bound that was known when it began, and its own.
+    bounds: [i64; 2],
 }
 
-impl Cores {
-    pub fn new((terms, constant): (Vec<(i64, View)>, i64)) -> Option<Self> {
-        let stratum = terms.iter().map(|term| term.0).max().filter(|_| terms.len() > 1)?;
-        let terms =
-            terms.into_iter().map(|(weight, view)| Term { weight, view, is_waiting: false });
-        Some(Cores { terms: terms.collect(), constant, stratum, climbing: None, patience: crate::tune!("CC", 50) as u64 })
-    }
-
-    /// At the root: passes bounds between the cost and the terms.
-    pub fn tighten(&mut self, learner: &mut Learner) {
-        let engine = &mut learner.engine;
-        let least = self.terms.iter().map(|term| term.weight * engine.store.min(term.view));
-        let least = self.constant + least.sum::<i64>();
-        engine.assert(learner.cost.at_least(least));
-        let slack = (engine.store.max(learner.cost) - least).max(0);
-        for term in &self.terms {
-            engine.assert(term.view.at_most(engine.store.min(term.view) + slack / term.weight));
+impl<'a> Cores<'a> {
+    pub fn new(
+        learner: Learner<'a>,
+        (terms, constant): (Vec<(i64, View)>, i64),
+        bound: i64,
+    ) -> Self {
+        let stratum = terms.iter().map(|term| term.0).max().unwrap_or(1);
+        let terms = terms
+            .into_iter()
+            .map(|(weight, view)| Term { weight, view, is_waiting: false })
+            .collect();
+        Cores {
+            learner,
+            terms,
+            constant,
+            stratum,
+            climbing: None,
+            patience: FIRST_PATIENCE,
+            is_paused: false,
+            bounds: [bound; 2],
         }
-        engine.store.work += self.terms.len() as u64;
     }
 
-    pub fn begin(&mut self, learner: &mut Learner) -> Result<(), Limit> {
-        let store = &learner.engine.store;
-        let assumptions = match self.climbing {
-            Some((view, step)) => vec![view.at_most(store.min(view) + step - 1)],
-            None => {
-                let due = self
-                    .terms
-                    .iter()
-                    .filter(|term| term.weight >= self.stratum && !term.is_waiting);
-                due.map(|term| term.view.at_most(store.min(term.view)))
-                    .filter(|&lit| !store.is_true(lit))
-                    .collect()
+    /// How much of the gap below this cost it has closed, from 0 to 1.
+    pub fn share_closed(&self, cost: i64) -> f64 {
+        let [first, own] = self.bounds;
+        ((own - first) as f64 / (cost - first).max(1) as f64).clamp(0.0, 1.0)
+    }
+
+    /// Goes on for about this much work, and publishes what it finds.
+    pub fn step(&mut self, exchange: &Exchange, work: u64) -> Result<(), Limit> {
+        let end = self.learner.engine.store.work + work;
+        while let Some(left @ 1..) = end.checked_sub(self.learner.engine.store.work) {
+            if !self.is_paused {
+                self.tighten(exchange)?;
+                exchange.budget.interrupt.check()?;
+                self.learner.begin(self.assumptions(), Some(self.patience))?;
             }
-        };
-        let conflicts = self.climbing.map_or(CONFLICTS, |_| self.patience);
-        learner.begin(assumptions, Some(conflicts))
-    }
-
-    pub fn conclude(&mut self, learner: &mut Learner, verdict: &Verdict) -> Result<(), Limit> {
-        match (verdict, self.climbing) {
-            (Verdict::Paused, _) => {}
-            (Verdict::Refuted, _) => return self.use_core(learner),
-            (_, Some((view, step))) => {
-                self.climbing = (step > 1).then_some((view, (step / 4).max(crate::tune!("ONE", 1) as i64))).filter(|c| c.1 > 0);
-                if *verdict == Verdict::Restart {
-                    self.patience = (self.patience as f64 * crate::tune!("PG", 2)) as u64;
+            let verdict = self.learner.resume(left)?;
+            self.is_paused = verdict == Verdict::Paused;
+            match verdict {
+                Verdict::Paused => break,
+                Verdict::Refuted => self.use_core(),
+                Verdict::Solution => {
+                    exchange.accept(self.learner.solution());
+                    self.move_on();
                 }
-            }
-            (_, None) if self.terms.iter().any(|term| term.is_waiting) => {
-                self.terms.iter_mut().for_each(|term| term.is_waiting = false);
-            }
-            (_, None) => {
-                let lighter = self
-                    .terms
-                    .iter()
-                    .map(|term| term.weight)
-                    .filter(|&weight| weight < self.stratum);
-                self.stratum =
-                    lighter.max().map_or(1, |next| next.min(self.stratum * 2 / 3).max(1));
+                Verdict::Restart => {
+                    self.patience += self.patience / 2;
+                    if self.climbing.is_none_or(|c| c.1 > 1) || self.patience > CLIMBING_PATIENCE {
+                        self.move_on();
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    fn use_core(&mut self, learner: &mut Learner) -> Result<(), Limit> {
-        let core = trimmed(learner)?;
+    /// Publishes the bound, and keeps each term below what would alone reach the best cost.
+    fn tighten(&mut self, exchange: &Exchange) -> Result<(), Limit> {
+        if !self.learner.settle()? {
+            exchange.raise_bound(NO_SOLUTION);
+            return Ok(());
+        }
+        let engine = &mut self.learner.engine;
+        let least = self.terms.iter().map(|term| term.weight * engine.store.min(term.view));
+        let least = self.constant + least.sum::<i64>();
+        exchange.raise_bound(least);
+        self.bounds[1] = least;
+        let slack = (exchange.best_cost() - 1 - least).max(0);
+        for term in &self.terms {
+            engine.assert(term.view.at_most(engine.store.min(term.view) + slack / term.weight));
+        }
+        engine.store.work += 1 + self.terms.len() as u64;
+        Ok(())
+    }
+
+    fn assumptions(&self) -> Vec<Lit> {
+        let store = &self.learner.engine.store;
+        if let Some((view, step)) = self.climbing {
+            return vec![view.at_most(store.min(view) + step - 1)];
+        }
+        let due = self.terms.iter().filter(|term| term.weight >= self.stratum && !term.is_waiting);
+        due.map(|term| term.view.at_most(store.min(term.view)))
+            .filter(|&lit| !store.is_true(lit))
+            .collect()
+    }
+
+    /// After a run that found no core: to a smaller step, the waiting terms, or lighter ones.
+    fn move_on(&mut self) {
+        if let Some((view, step)) = self.climbing {
+            self.climbing = (step > 1).then_some((view, (step / 4).max(1)));
+        } else if self.terms.iter().any(|term| term.is_waiting) {
+            self.terms.iter_mut().for_each(|term| term.is_waiting = false);
+        } else {
+            let lighter = self.terms.iter().map(|term| term.weight).filter(|&w| w < self.stratum);
+            self.stratum = lighter.max().map_or(1, |next| next.min(self.stratum * 2 / 3).max(1));
+        }
+    }
+
+    fn use_core(&mut self) {
+        let learner = &mut self.learner;
+        let core = learner.core();
         learner.backtrack(0);
         learner.engine.add_clause(core.iter().map(|&lit| !lit));
         let store = &learner.engine.store;
         if let [only] = core[..] {
             let step = self.climbing.map_or(1, |(_, step)| 2 * step);
             self.climbing = Some(((!only).signed().into(), step));
-            return Ok(());
+            return;
         }
         // A bound that has risen since it was assumed has already paid for the core.
         let is_in = |term: &Term| core.contains(&term.view.at_most(store.min(term.view)));
@@ -115,7 +157,7 @@ impl Cores {
             .min()
             .filter(|_| members.len() == core.len())
         else {
-            return Ok(());
+            return;
         };
         let views = Vec::from_iter(members.iter().map(|&term| self.terms[term].view));
         let least = 1 + views.iter().map(|&view| store.min(view)).sum::<i64>();
@@ -126,24 +168,5 @@ impl Cores {
             self.terms.push(Term { weight, view, is_waiting: true });
             self.climbing = Some((view, 1));
         }
-        Ok(())
     }
-}
-
-/// The core of a refuted run, without the assumptions that short runs show to be needless.
-fn trimmed(learner: &mut Learner) -> Result<Vec<Lit>, Limit> {
-    let (mut core, mut needed) = (learner.core(), 0);
-    while needed < core.len()
-        && (2..=crate::tune!("MT", MAX_TRIMMED) as usize).contains(&core.len())
-    {
-        let others = [&core[..needed], &core[needed + 1..]].concat();
-        learner.begin(others.clone(), Some(crate::tune!("TC", TRIM_CONFLICTS) as u64))?;
-        if learner.resume(1 << 16)? == Verdict::Refuted {
-            let smaller = learner.core();
-            core = others.into_iter().filter(|lit| smaller.contains(lit)).collect();
-        } else {
-            needed += 1;
-        }
-    }
-    Ok(core)
 }

@@ -27,6 +27,9 @@ pub enum Verdict {
 /// Clauses with no more glue and literals than this are worth sending to other threads.
 const SHARED_GLUE: u16 = 2;
 const SHARED_LENGTH: usize = 8;
+/// The conflicts before learnt clauses are first thinned out, and how that interval grows.
+const FIRST_REDUCTION: u64 = 2000;
+const REDUCTION_GROWTH: u64 = 300;
 
 pub struct Learner<'a> {
     model: &'a Model,
@@ -53,8 +56,6 @@ pub struct Learner<'a> {
     reduction_interval: u64,
     /// Short learnt clauses that have not been shared yet, if there is anyone to share with.
     pub outbox: Option<Vec<Box<[Lit]>>>,
-    /// Every thread has the variables below this one.
-    common_variables: usize,
     pub rng: Rng,
     budget: Budget,
     pub stats: Stats,
@@ -72,7 +73,7 @@ impl<'a> Learner<'a> {
             chosen.for_each(|(start, _)| is_settled[start.var()] = wanted);
         }
         let passive = (0..store.variables()).filter(|&var| is_settled[var] || var == cost.var());
-        let growth = [crate::tune!("GR", 1.05), 1.02, 1.1][variant % 3];
+        let growth = [1.05, 1.02, 1.1][variant % 3];
         let mut activity = Activity::new(store, passive, growth);
         starts.iter().filter(|(start, _)| !start.signed.is_negated()).for_each(|(start, _)| {
             activity.prefers_least.insert(start.var());
@@ -88,7 +89,6 @@ impl<'a> Learner<'a> {
         Learner {
             model: solver.model,
             brancher: has_order.then(|| Brancher::new(solver.order, &engine, user_variables)),
-            common_variables: store.variables(),
             declared: Declared::new(branchings, rng.u64(..)),
             follows_declared: is_strict,
             is_strict,
@@ -102,9 +102,9 @@ impl<'a> Learner<'a> {
             lenient: false,
             conflicts_left: 0,
             restarts: 0,
-            restart_unit: [crate::tune!("RU", 100) as u64, 30][variant % 2],
-            next_reduction: 2000,
-            reduction_interval: crate::tune!("R0", 2000) as u64,
+            restart_unit: [100, 30][variant % 2],
+            next_reduction: FIRST_REDUCTION,
+            reduction_interval: FIRST_REDUCTION,
             outbox: None,
             rng,
             budget: budget.clone(),
@@ -132,7 +132,7 @@ impl<'a> Learner<'a> {
     pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
-            self.reduction_interval += crate::tune!("RI", 300) as u64;
+            self.reduction_interval += REDUCTION_GROWTH;
             self.next_reduction = self.stats.failures
                 + self.reduction_interval.max(self.engine.clause_literals() as u64 / 500);
         }
@@ -241,7 +241,6 @@ impl<'a> Learner<'a> {
         if let Some(outbox) = &mut self.outbox
             && nogood.glue <= SHARED_GLUE
             && nogood.lits.len() <= SHARED_LENGTH
-            && nogood.lits.iter().all(|lit| lit.var() < self.common_variables)
         {
             outbox.push(nogood.lits.iter().map(|&lit| !lit).collect());
         }

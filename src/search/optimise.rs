@@ -1,7 +1,6 @@
 //! The engine as an optimiser: each run looks for a solution below some cost, and either improves
 //! the best solution or raises the bound.
 
-use super::cores::Cores;
 use super::depth_first::DepthFirst;
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::learning::{Learner, Verdict};
@@ -55,12 +54,11 @@ enum Aim {
     Bound(i64),
     /// A better solution near the best one.
     Neighbourhood,
-    /// Terms of the cost that cannot all be at their least.
-    Core,
 }
 
 /// The engine's work in one turn of the portfolio: a few milliseconds.
-const TURN: u64 = 1 << 20;
+pub const TURN: u64 = 1 << 20;
+const DECLARED_SHARE: f64 = 0.3;
 const BOUND_SHARE: f64 = 0.03;
 const BOUND_CONFLICTS: u64 = 100;
 
@@ -75,37 +73,24 @@ pub struct Optimiser<'a> {
     /// How far above the bound the next attempt to raise it aims, as a power of two.
     bound_step: u32,
     neighbourhoods: Neighbourhoods,
-    cores: Option<Cores>,
     /// The work charged to each aim, and the share that each should get.
-    spent: [f64; 5],
-    shares: [f64; 5],
+    spent: [f64; 4],
+    shares: [f64; 4],
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(
-        learner: Learner<'a>,
-        cores: Option<Cores>,
-        thread: usize,
-        neighbourhood_share: f64,
-    ) -> Self {
+    pub fn new(learner: Learner<'a>, thread: usize, neighbourhood_share: f64) -> Self {
         Optimiser {
             neighbourhoods: Neighbourhoods::default(),
             learner,
-            cores,
             thread,
             clauses_read: 0,
             known_cost: NO_SOLUTION,
             running: None,
             stride: Stride::default(),
             bound_step: 0,
-            spent: [0.0; 5],
-            shares: [
-                1.0 - neighbourhood_share,
-                BOUND_SHARE,
-                neighbourhood_share,
-                crate::tune!("DS", 0.1),
-                crate::tune!("CS", 0.2),
-            ],
+            spent: [0.0; 4],
+            shares: [1.0 - neighbourhood_share, BOUND_SHARE, neighbourhood_share, DECLARED_SHARE],
         }
     }
 
@@ -122,7 +107,7 @@ impl<'a> Optimiser<'a> {
             };
             let verdict = self.learner.resume(end - before)?;
             self.running = (verdict == Verdict::Paused).then_some(aim);
-            let succeeded = self.conclude(aim, &verdict, exchange)?;
+            let succeeded = self.conclude(aim, &verdict, exchange);
             // A run that achieves something is nearly free, so what works is done more.
             let work = (self.learner.engine.store.work - before + 1) as f64;
             let spent = &mut self.spent[account(aim)];
@@ -147,7 +132,6 @@ impl<'a> Optimiser<'a> {
             }
         }
         learner.engine.assert(learner.cost.at_most(self.known_cost - 1));
-        self.cores.iter_mut().for_each(|cores| cores.tighten(learner));
         let feasible = learner.settle()?;
         exchange.raise_bound(if feasible {
             learner.engine.store.min(learner.cost)
@@ -163,8 +147,7 @@ impl<'a> Optimiser<'a> {
         let due = |aim| self.spent[account(aim)] / self.shares[account(aim)];
         let probe = bound + (1 << self.bound_step) - 1;
         let others = [Aim::Bound(probe.min(bound.midpoint(self.known_cost))), Aim::Neighbourhood];
-        let others = others.into_iter().chain(self.cores.as_ref().map(|_| Aim::Core));
-        let others = others.filter(|_| self.known_cost != NO_SOLUTION);
+        let others = others.into_iter().filter(|_| self.known_cost != NO_SOLUTION);
         let complete = Aim::Improve(self.stride.target(exchange));
         let declared = (!self.learner.declared.is_empty())
             .then(|| Aim::Declared(self.stride.target(exchange)));
@@ -183,20 +166,12 @@ impl<'a> Optimiser<'a> {
                 self.learner.begin(vec![cost.at_most(target)], Some(BOUND_CONFLICTS))?
             }
             Aim::Neighbourhood => self.neighbourhoods.begin(&mut self.learner)?,
-            Aim::Core => {
-                self.cores.iter_mut().try_for_each(|cores| cores.begin(&mut self.learner))?
-            }
         }
         Ok(aim)
     }
 
     /// Publishes the result of a run, and returns whether it achieved something.
-    fn conclude(
-        &mut self,
-        aim: Aim,
-        verdict: &Verdict,
-        exchange: &Exchange,
-    ) -> Result<bool, Limit> {
+    fn conclude(&mut self, aim: Aim, verdict: &Verdict, exchange: &Exchange) -> bool {
         let (found, refuted) = (*verdict == Verdict::Solution, *verdict == Verdict::Refuted);
         if found {
             let solution = self.learner.solution();
@@ -210,23 +185,14 @@ impl<'a> Optimiser<'a> {
             Aim::Bound(_) if refuted => self.bound_step = (self.bound_step + 1).min(40),
             Aim::Bound(_) => self.bound_step = self.bound_step.saturating_sub(1),
             Aim::Neighbourhood => self.neighbourhoods.record(verdict),
-            Aim::Core => {
-                let (bound, learner) = (exchange.cost_bound(), &mut self.learner);
-                self.cores.iter_mut().try_for_each(|cores| cores.conclude(learner, verdict))?;
-                self.catch_up(exchange)?;
-                if crate::tune!("V", 0) > 0.0 { eprintln!("{:?} {verdict:?} bound {} best {} fails {} spent {:?} {:?}", exchange.budget.started.elapsed(), exchange.cost_bound(), exchange.best_cost(), self.learner.stats.failures, self.spent.map(|s| (s/1e5) as i64), self.cores.as_ref().map(|c| (c.climbing.map(|c| (c.0.var(), c.1)), c.patience, c.stratum))); }
-                // At this rate, cores will soon close the gap.
-                let (gain, gap) = (exchange.cost_bound() - bound, exchange.best_cost() - bound);
-                return Ok(found || gain.saturating_mul(crate::tune!("CG", 100) as i64) >= gap);
-            }
         }
         let (Aim::Improve(target) | Aim::Declared(target) | Aim::Bound(target)) = aim else {
-            return Ok(found);
+            return found;
         };
         if refuted {
             exchange.raise_bound(target + 1);
         }
-        Ok(found || refuted && self.bound_step > 1)
+        found || refuted && self.bound_step > 1
     }
 }
 
@@ -236,6 +202,5 @@ fn account(aim: Aim) -> usize {
         Aim::Bound(_) => 1,
         Aim::Neighbourhood => 2,
         Aim::Declared(_) => 3,
-        Aim::Core => 4,
     }
 }

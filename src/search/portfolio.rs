@@ -2,9 +2,9 @@
 
 use super::cores::Cores;
 use super::depth_first::DepthFirst;
-use super::exchange::{Exchange, Progress};
+use super::exchange::{Exchange, NO_SOLUTION, Progress};
 use super::learning::Learner;
-use super::optimise::{Optimiser, descend};
+use super::optimise::{Optimiser, TURN, descend};
 use super::{Method, Outcome, Solver, Stats};
 use crate::engine::{Cancel, Limit};
 use crate::model::{Error, Purpose};
@@ -109,32 +109,32 @@ impl<'a> Solver<'a> {
         let share = self.worker_share(thread);
         let plug_in = self.plug_in.as_ref().filter(|_| share > 0.0);
         // Thread 0 always lowers the model, and does so first, since that finds its mistakes.
-        let mut optimiser = (share < 1.0).then(|| self.optimiser(thread, exchange)).transpose()?;
+        let mut engines = (share < 1.0).then(|| self.engines(thread, exchange)).transpose()?;
         let mut worker = plug_in.map(|plug_in| (plug_in.make)(thread));
         // The turns that the worker is owed. It starts, since it tends to find solutions sooner.
         let mut credit = 1.0;
         let mut take_turn = || -> Result<(), Limit> {
             exchange.budget.interrupt.check()?;
-            match (&mut worker, &mut optimiser) {
-                (Some(worker), optimiser) if credit > 0.0 || optimiser.is_none() => {
+            match (&mut worker, &mut engines) {
+                (Some(worker), engines) if credit > 0.0 || engines.is_none() => {
                     let before = exchange.best_cost();
                     worker.step(exchange);
                     credit += if exchange.best_cost() < before { 1.0 } else { share - 1.0 };
                 }
-                (_, optimiser) => {
-                    optimiser.iter_mut().try_for_each(|optimiser| optimiser.step(exchange))?;
+                (_, engines) => {
+                    engines.iter_mut().try_for_each(|engines| engines.step(self, exchange))?;
                     credit += share;
                 }
             }
             Ok(())
         };
         while take_turn().map_err(|limit| exchange.stop(limit)).is_ok() {}
-        Ok(optimiser.map_or_else(Stats::default, |optimiser| optimiser.learner.stats))
+        Ok(engines.map_or_else(Stats::default, |engines| engines.stats()))
     }
 
-    fn optimiser(&self, thread: usize, exchange: &Exchange) -> Result<Optimiser<'a>, Error> {
-        let mut lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
-        let cores = Cores::new(std::mem::take(&mut lowered.cost_parts));
+    fn engines(&self, thread: usize, exchange: &Exchange) -> Result<Engines<'a>, Error> {
+        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
+        let is_sum = lowered.cost_parts.0.len() > 1;
         exchange.raise_bound(lowered.engine.store.min(lowered.cost));
         let mut learner = Learner::new(self, lowered, &exchange.budget, thread);
         let engines = (0..self.threads).filter(|&thread| self.worker_share(thread) < 1.0).count();
@@ -148,9 +148,64 @@ impl<'a> Solver<'a> {
         // Every other engine concentrates on neighbourhoods, unless a worker improves solutions.
         let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
             (_, 2.., 1) => 0.8,
-            (None, 1, _) => crate::tune!("NS", 0.15),
+            (None, 1, _) => 0.15,
             _ => 0.03,
         };
-        Ok(Optimiser::new(learner, cores, thread, neighbourhood_share))
+        // The first turn comes once the search has taken about as long as a second engine would.
+        let size = learner.engine.store.variables() + learner.engine.clause_literals() / 4;
+        let is_wanted = is_sum && thread == 0 && !learner.is_strict;
+        let core_credit =
+            if is_wanted { -200.0 * size as f64 / TURN as f64 } else { f64::NEG_INFINITY };
+        let optimiser = Optimiser::new(learner, thread, neighbourhood_share);
+        Ok(Engines { optimiser, cores: None, core_credit })
+    }
+
+    fn cores(&self, exchange: &Exchange) -> Cores<'a> {
+        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget);
+        let mut lowered = lowered.expect("the optimiser has the same model");
+        let parts = std::mem::take(&mut lowered.cost_parts);
+        Cores::new(Learner::new(self, lowered, &exchange.budget, 0), parts, exchange.cost_bound())
+    }
+}
+
+#[cfg(test)]
+impl Solver<'_> {
+    /// A tiny model is solved before the cores get a turn, so the harness runs them alone.
+    pub(crate) fn solve_by_cores(&self) -> Outcome {
+        let mut report = |_: Progress| {};
+        let exchange = Exchange::new(self.model, self.budget(), &mut report);
+        let mut cores = self.cores(&exchange);
+        while cores.step(&exchange, 100).is_ok() {}
+        exchange.outcome(Stats::default())
+    }
+}
+
+/// The engines of one thread.
+struct Engines<'a> {
+    optimiser: Optimiser<'a>,
+    /// Built at its first turn.
+    cores: Option<Cores<'a>>,
+    /// The turns that it is owed.
+    core_credit: f64,
+}
+
+impl<'a> Engines<'a> {
+    fn step(&mut self, solver: &Solver<'a>, exchange: &Exchange) -> Result<(), Limit> {
+        let best = exchange.best_cost();
+        if self.core_credit <= 0.0 || best == NO_SOLUTION {
+            // Cores get more turns the more of the gap they have closed.
+            let closed = self.cores.as_ref().map_or(0.0, |cores| cores.share_closed(best));
+            let turns = 0.2 + 3.0 * closed * closed;
+            self.core_credit += if best == NO_SOLUTION { 0.0 } else { turns };
+            return self.optimiser.step(exchange);
+        }
+        self.core_credit -= 1.0;
+        self.cores.get_or_insert_with(|| solver.cores(exchange)).step(exchange, TURN)
+    }
+
+    fn stats(&self) -> Stats {
+        let mut stats = self.optimiser.learner.stats;
+        self.cores.iter().for_each(|cores| stats += cores.learner.stats);
+        stats
     }
 }

@@ -33,16 +33,30 @@ fn a_full_disk_keeps_the_old_file() {
         let (sandbox, files) = with_old_output();
         let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {args} -o out.json");
         let mut shell = Command::new("sh");
-        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_csp")]).current_dir(&sandbox.0).output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write out.json"), "{output:?}");
-        assert_eq!((output.status.code(), sandbox.read("out.json"), sandbox.files()), (Some(2), "old".into(), files));
+        let output = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_csp")])
+            .current_dir(&sandbox.0)
+            .output()
+            .unwrap();
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("cannot write out.json"),
+            "{output:?}"
+        );
+        assert_eq!(
+            (output.status.code(), sandbox.read("out.json"), sandbox.files()),
+            (Some(2), "old".into(), files)
+        );
     }
 }
 
 #[test]
 fn a_full_standard_output_is_an_error() {
     for args in QUICK.into_iter().chain(["completions bash"]) {
-        let output = Sandbox::new().command(args).stdout(File::create("/dev/full").unwrap()).output().unwrap();
+        let output = Sandbox::new()
+            .command(args)
+            .stdout(File::create("/dev/full").unwrap())
+            .output()
+            .unwrap();
         assert_eq!(output.status.code(), Some(2), "{args}: {output:?}");
     }
 }
@@ -75,11 +89,14 @@ fn a_signal_leaves_a_whole_file_or_the_old_one() {
         ("schedule hard.txt", true),
         ("solve many.fzn -a", false),
     ];
-    for ((args, is_on_stderr), signal) in endless.iter().flat_map(|e| ["INT", "TERM", "KILL"].map(|s| (*e, s))) {
+    for ((args, is_on_stderr), signal) in
+        endless.iter().flat_map(|e| ["INT", "TERM", "KILL"].map(|s| (*e, s)))
+    {
         let (sandbox, _) = with_old_output();
         sandbox.write("hard.txt", crate::schedule::hard_shop());
         sandbox.write("many.fzn", "var 1..9999999999: x :: output_var;\nsolve satisfy;");
-        let output = interrupt(sandbox.command(&format!("{args} -o out.json")), signal, is_on_stderr);
+        let output =
+            interrupt(sandbox.command(&format!("{args} -o out.json")), signal, is_on_stderr);
         let saved = serde_json::from_str::<serde_json::Value>(&sandbox.read("out.json"));
         match signal {
             "KILL" => assert!(saved.is_ok() || sandbox.read("out.json") == "old", "{args}"),

@@ -33,27 +33,35 @@ fn flags_and_formats() {
 #[test]
 fn bad_models_name_their_place() {
     let deep = format!("solve :: {} satisfy;", "a(".repeat(70));
-    snapshot!(solve_each("", &[
-        "var 1..3: x;\nconstraint my_rule(x);\nsolve satisfy;",
-        "{\"variables\": {},\n \"constraints\": [{\"id\": \"my_rule\", \"args\": []}],\n \"solve\": {\"method\": \"satisfy\"}}",
-        "var 0.0..1.0: x;\nsolve satisfy;",
-        "var set of 1..3: x;\nsolve satisfy;",
-        "var 1..3: speed;\nconstraint int_le(sped, 2);\nsolve satisfy;",
-        "array [1..999999999999] of var int: x;\nsolve satisfy;",
-        "var 1..3: x\nsolve satisfy;",
-        "var 1..3: x;",
-        &deep,
-    ]));
+    snapshot!(solve_each(
+        "",
+        &[
+            "var 1..3: x;\nconstraint my_rule(x);\nsolve satisfy;",
+            "{\"variables\": {},\n \"constraints\": [{\"id\": \"my_rule\", \"args\": []}],\n \"solve\": {\"method\": \"satisfy\"}}",
+            "var 0.0..1.0: x;\nsolve satisfy;",
+            "var set of 1..3: x;\nsolve satisfy;",
+            "var 1..3: speed;\nconstraint int_le(sped, 2);\nsolve satisfy;",
+            "array [1..999999999999] of var int: x;\nsolve satisfy;",
+            "var 1..3: x\nsolve satisfy;",
+            "var 1..3: x;",
+            &deep,
+        ]
+    ));
 }
 
 #[test]
 fn an_assumed_range_proves_nothing() {
-    snapshot!(solve_each("", &[
-        "var int: x :: output_var;\nsolve maximize x;",
-        "var int: x :: output_var;\nconstraint int_le(x, 7);\nsolve maximize x;",
-        "var int: x;\nvar int: y;\nconstraint int_lin_eq([1, -3000000000], [x, y], 0);\nconstraint int_ne(y, 0);\nsolve satisfy;",
-        "var int: x;\nconstraint int_le(x, 1);\nconstraint int_le(2, x);\nsolve satisfy;",
-    ]));
+    snapshot!(solve_each(
+        "",
+        &[
+            "var int: x :: output_var;\nsolve maximize x;",
+            "var int: x :: output_var;\nconstraint int_le(x, 7);\nsolve maximize x;",
+            "var int: x;\nconstraint int_mod(x, 3000000000, 0);\nconstraint int_ne(x, 0);\nsolve satisfy;",
+            "var 1..3: x;\nvar int: y :: output_var;\nconstraint int_pow(x, x, y);\nsolve maximize y;",
+            "var int: x :: output_var;\nconstraint csp_table([x], [4, -2]);\nsolve maximize x;",
+            "var int: x;\nconstraint int_le(x, 1);\nconstraint int_le(2, x);\nsolve satisfy;",
+        ]
+    ));
 }
 
 #[test]
@@ -110,18 +118,25 @@ fn builtins_match_brute_force() {
         String::from_iter(names.chars().map(|name| format!("var {kind}: {name} :: output_var;\n")))
     };
     let variables = declare("-2..3", "abc") + &declare("bool", "pqr");
-    let forms: [(_, _, fn(bool, bool) -> bool); 3] =
-        [("(", "", |holds, _| holds), ("_reif(", ", r", |holds, r| holds == r), ("_imp(", ", r", |holds, r| holds | !r)];
-    for ((call, meaning), (suffix, control, form)) in BUILTINS.iter().flat_map(|b| forms.map(|f| (b, f))) {
+    let forms: [(_, _, fn(bool, bool) -> bool); 3] = [
+        ("(", "", |holds, _| holds),
+        ("_reif(", ", r", |holds, r| holds == r),
+        ("_imp(", ", r", |holds, r| holds | !r),
+    ];
+    for ((call, meaning), (suffix, control, form)) in
+        BUILTINS.iter().flat_map(|b| forms.map(|f| (b, f)))
+    {
         let constraint = format!("constraint {}{control});", call.replacen('(', suffix, 1));
         sandbox.write("m.fzn", format!("{variables}{constraint}\nsolve satisfy;"));
         let expected = (0..216 * 8).filter_map(|n| {
-            let ([a, b, c], [p, q, r]) = ([8, 48, 288].map(|d| n / d % 6 - 2), [1, 2, 4].map(|bit| n & bit > 0));
+            let ([a, b, c], [p, q, r]) =
+                ([8, 48, 288].map(|d| n / d % 6 - 2), [1, 2, 4].map(|bit| n & bit > 0));
             let text = || format!("a = {a};\nb = {b};\nc = {c};\np = {p};\nq = {q};\nr = {r};\n");
             form(meaning([a, b, c], [p, q]), r).then(text)
         });
         let listed = sandbox.json("solve m.fzn -a");
-        let mut found = Vec::from_iter(listed["solutions"].as_array().unwrap().iter().flat_map(|s| s.as_str()));
+        let mut found =
+            Vec::from_iter(listed["solutions"].as_array().unwrap().iter().flat_map(|s| s.as_str()));
         found.sort_unstable();
         assert!(found.into_iter().eq(&BTreeSet::from_iter(expected)), "{constraint}");
         assert_eq!(listed["complete"], true);

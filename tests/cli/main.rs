@@ -115,6 +115,14 @@ fn interrupt(mut command: Command, signal: &str, is_on_stderr: bool) -> Output {
 #[test]
 fn help() {
     snapshot!(Sandbox::new().transcript(&[
-        "--help", "--version", "queens -h", "exams -h", "schedule -h", "solve -h", "minizinc install -h", "starter -h", "completions -h",
+        "--help",
+        "--version",
+        "queens -h",
+        "exams -h",
+        "schedule -h",
+        "solve -h",
+        "minizinc install -h",
+        "starter -h",
+        "completions -h",
     ]));
 }

@@ -25,7 +25,10 @@ pub fn read_toronto(source: &Source) -> Result<Problem> {
         let exams = numbers(&mut line, "an exam", MAX_EXAMS_OF_A_STUDENT)?;
         places.extend(exams.iter().map(|&exam| (exam, 0)));
         let is_within = line.line() <= MAX_STUDENTS && places.len() <= MAX_EXAMS;
-        ensure!(is_within, line.error(format!("the limits are {MAX_STUDENTS} students and {MAX_EXAMS} exams")));
+        ensure!(
+            is_within,
+            line.error(format!("the limits are {MAX_STUDENTS} students and {MAX_EXAMS} exams"))
+        );
         enrolments.resize(line.line() - 1, vec![]);
         enrolments.push(exams);
     }

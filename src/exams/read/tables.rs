@@ -140,8 +140,7 @@ impl Reader {
             (self.table(sheet, &[STUDENT, EXAM], &[])?, !self.problem.exams.is_empty());
         for row in table.rows() {
             let (name, cell) = (row.name(0)?, row.name(1)?);
-            let student =
-                self.students.get_or_add(name, &row, 0)?;
+            let student = self.students.get_or_add(name, &row, 0)?;
             if student == self.problem.students.len() {
                 self.problem.students.push(Student { name: name.to_owned(), ..Student::default() });
             }

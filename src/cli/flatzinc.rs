@@ -188,7 +188,7 @@ impl Printer {
 impl Solve {
     pub(super) fn run(&self) -> Result<Exit> {
         let mut limits = self.common.limits();
-        limits.threads = self.common.threads.map_or(1, usize::from);
+        limits.threads = self.common.threads.map_or(1, |_| limits.threads);
         // For MiniZinc, 0 is no limit.
         let own_limit = self.milliseconds.filter(|&time| time > 0).map(Duration::from_millis);
         limits.deadline =

@@ -71,6 +71,8 @@ struct Common {
     stats: bool,
 }
 
+const MAX_THREADS_PER_CORE: usize = 8;
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.ok_or("expected a number of seconds, such as 30 or 0.5")
@@ -79,10 +81,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Common {
     /// Starts the clock.
     fn limits(&self) -> Limits {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let limits = Limits::default();
         Limits {
-            threads: self.threads.map_or_else(cores, usize::from),
+            // Each thread has a search of its own, so far more than cores would only take memory.
+            threads: self.threads.map_or(cores, usize::from).min(MAX_THREADS_PER_CORE * cores),
             deadline: self.time_limit.and_then(|limit| limits.started.checked_add(limit)),
             work: self.work_limit,
             seed: self.seed,

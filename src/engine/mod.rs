@@ -27,7 +27,7 @@ pub use store::{Failure, Fallible, Reason, Store};
 use smallvec::SmallVec;
 
 /// Past this many variables, no more are made for single values.
-const OPTIONAL_VARIABLES: usize = 2_000_000;
+const OPTIONAL_VARIABLES: usize = 1_200_000;
 
 /// Up to this many values, a Boolean for each is cheap whatever the constraint.
 const CHEAP_SPAN: i64 = 256;

@@ -5,6 +5,7 @@ pub mod check;
 mod construct;
 pub mod count;
 pub mod explain;
+mod list;
 pub mod model;
 pub mod picture;
 pub mod print;

@@ -114,7 +114,8 @@ impl Reader {
             return Ok(Some(Line::Blank));
         }
         self.has_begun = true;
-        if let Some(cells) = marks().map(cell).collect() {
+        let mut cells = Vec::with_capacity(self.text.len());
+        if marks().all(|byte| cell(byte).map(|cell| cells.push(cell)).is_some()) {
             return Ok(Some(Line::Cells(cells)));
         }
         let odd = self.text.iter().position(|&byte| !is_separator(&byte) && cell(byte).is_none());
@@ -187,14 +188,10 @@ impl Reader {
                 );
                 return Err(self.error(1, cause));
             }
-            let marked = |mark| {
-                (0..cells.len())
-                    .filter(|&c| cells[c] == mark)
-                    .map(|column| Square { row, column })
-                    .collect::<Vec<_>>()
-            };
-            board.queens.extend(marked(b'Q'));
-            board.blocks.extend(marked(b'x'));
+            for (column, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell != b'.') {
+                let marked = if cell == b'Q' { &mut board.queens } else { &mut board.blocks };
+                marked.insert(Square { row, column });
+            }
             let given = board.queens.len() + board.blocks.len();
             ensure!(
                 given <= MAX_GIVEN_SQUARES,

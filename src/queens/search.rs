@@ -12,6 +12,7 @@ use csp::{Limit, Order, Solution, Solver, Stats};
 use super::board::Board;
 use super::check::Checker;
 use super::count::{self, Resumable};
+use super::list::list;
 use super::model::Queens;
 use super::{construct, repair, symmetry};
 use crate::limits::Limits;
@@ -109,7 +110,9 @@ impl Search<'_> {
             }
             // Neither a formula nor local search can prove that there is no solution.
             (None, method) if method == Method::Bitmask || n == 2 || n == 3 => {
-                self.list_by_bitmask(visit)?
+                let (stopped, nodes) =
+                    list(n, self.limits, |columns| visit(&self.upright(columns.into())))?;
+                (stopped, Stats { nodes, ..Stats::default() })
             }
             (None, Method::Construct) => {
                 let _ = construct(n).map(|columns| visit(&Vec::from_iter(columns)));
@@ -121,23 +124,6 @@ impl Search<'_> {
             }
         };
         Ok(Summary::of_search(found, stopped, Stats { time: started.elapsed(), ..stats }))
-    }
-
-    fn list_by_bitmask(
-        &self,
-        mut visit: impl FnMut(&[usize]) -> ControlFlow<()>,
-    ) -> Result<(Option<Limit>, Stats)> {
-        let (mut solutions, mut stopped) = (count::bitmask::solutions(self.board.n)?, None);
-        let mut is_stopped = |work| {
-            stopped = self.limits.reached(work);
-            stopped.is_some()
-        };
-        while let Some(columns) = solutions.next_unless(&mut is_stopped) {
-            if visit(&self.upright(columns.into())).is_break() {
-                break;
-            }
-        }
-        Ok((stopped, Stats { nodes: solutions.work(), ..Stats::default() }))
     }
 
     /// The number of solutions, unless a limit comes first, or `state` holds only a shard of the

@@ -3,6 +3,9 @@
 use super::Order;
 use crate::engine::{Engine, Store};
 
+/// An order that the user did not choose looks at no more, or a dive would take quadratic time.
+const MAX_CANDIDATES: usize = 500;
+
 pub struct Brancher {
     order: Order,
     user_variables: usize,
@@ -42,7 +45,9 @@ impl Brancher {
         if self.order == Order::Given || first > self.user_variables {
             return Some((first, first));
         }
-        let candidates = first..self.user_variables + 1;
+        let is_exact = matches!(self.order, Order::FirstFail | Order::DomWdeg);
+        let last = if is_exact { usize::MAX } else { first + MAX_CANDIDATES };
+        let candidates = first..self.user_variables.min(last) + 1;
         store.work += candidates.len() as u64;
         let best = if self.order == Order::FirstFail {
             // Size and variable in one word, so that the least is found without a branch.

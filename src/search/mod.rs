@@ -50,7 +50,7 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
     /// With learning, the variables of recent conflicts, in turns with any that the model
-    /// [declares](Model::branch). Without, those first, and then `DomWdeg`.
+    /// [declares](Model::branch). Without, those first, and then `DomWdeg` among the next few hundred.
     #[default]
     Auto,
     /// What the model [declares](Model::branch), and then as `Auto`.

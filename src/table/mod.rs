@@ -2,6 +2,7 @@
 //! usual name of columns; a title above the header; and empty rows.
 
 mod names;
+mod packed;
 mod sheet;
 mod values;
 pub mod write;
@@ -109,12 +110,19 @@ impl Table {
         (!unused.is_empty()).then(list)
     }
 
-    /// Refuses a text file in which a separator has split a cell in two.
-    pub fn check_width(&self) -> Result<()> {
-        let spills = |row: &Row| row.cells.iter().skip(self.header.len()).any(|c| !c.is_empty());
-        let Some(row) = self.rows().filter(|_| self.sheet.is_text()).find(spills) else {
+    /// Refuses too many rows, and a text file in which a separator has split a cell in two.
+    pub fn check_shape(&self, most_rows: usize) -> Result<()> {
+        let spills = |row: &Row| {
+            self.sheet.is_text() && row.cells.iter().skip(self.header.len()).any(|c| !c.is_empty())
+        };
+        let Some((place, row)) =
+            self.rows().enumerate().find(|(place, row)| *place == most_rows || spills(row))
+        else {
             return Ok(());
         };
+        if place == most_rows {
+            return Err(self.sheet.error(row.line, 1, format!("the limit is {most_rows} rows")));
+        }
         let separator = char::from(self.separator);
         let cause =
             format!("more cells than headings: put quotes round a cell that holds {separator:?}");

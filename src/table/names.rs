@@ -1,8 +1,7 @@
 //! The names in a table, which other tables refer to in any letter case.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Row;
@@ -13,18 +12,21 @@ pub struct Names {
     noun: &'static str,
     limit: usize,
     spellings: Vec<String>,
-    places: HashMap<String, usize>,
+    places: FxHashMap<String, usize>,
 }
 
 /// Neither case, nor the kind and number of spaces, nor how an accent is stored tells names apart.
 pub fn key(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return name.to_ascii_lowercase();
+    }
     let name = Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase();
     if name.is_ascii() { name } else { name.nfc().collect() }
 }
 
 impl Names {
     pub fn new(noun: &'static str, limit: usize) -> Self {
-        Names { noun, limit, spellings: vec![], places: HashMap::new() }
+        Names { noun, limit, spellings: vec![], places: FxHashMap::default() }
     }
 
     pub fn of<'a>(noun: &'static str, names: impl Iterator<Item = &'a String>) -> Self {

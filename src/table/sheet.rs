@@ -10,13 +10,14 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use calamine::{Data, Reader, Sheets};
 use csv::{ReaderBuilder, StringRecord, Trim};
 
+use super::packed::{MAX_CELLS, check_size};
 use super::{Column, plain};
-use crate::input::{Source, extension};
+use crate::input::{MAX_BYTES, Source, extension};
 
 const TEXTS: [&str; 3] = ["csv", "tsv", "txt"];
 const WORKBOOKS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
 const MAX_COLUMNS: u32 = 200;
-const MAX_CELLS: usize = 20_000_000;
+const MAX_LINE_BYTES: usize = 1 << 20;
 
 type Workbook = Sheets<BufReader<File>>;
 
@@ -47,20 +48,30 @@ fn cell_text(cell: &Data) -> String {
 
 impl Sheet {
     fn of_text(path: &Path) -> Result<Self> {
-        Ok(Sheet { name: path.display().to_string(), cells: Cells::Text(Source::read(path)?.text) })
+        let source = Source::read(path)?;
+        let is_long = |line: &&str| line.len() > MAX_LINE_BYTES;
+        let mut lines = source.text.split('\n').filter(is_long).flat_map(|line| line.split('\r'));
+        if let Some(line) = lines.find(is_long) {
+            let start = line.as_ptr().addr() - source.text.as_ptr().addr();
+            return Err(source.error_at(start, "the line is longer than 1 MB"));
+        }
+        Ok(Sheet { name: source.name, cells: Cells::Text(source.text) })
     }
 
     fn of_workbook(path: &Path, workbook: &mut Workbook, title: &str) -> Result<Self> {
         let name = format!("{} [{title}]", path.display());
-        let (mut rows, mut cells) = (BTreeMap::<usize, StringRecord>::new(), 0);
+        let (mut rows, mut cells, mut bytes) = (BTreeMap::<usize, StringRecord>::new(), 0, 0);
         let mut add = |(row, column): (u32, u32), cell: &Data| {
             if column < MAX_COLUMNS && *cell != Data::Empty {
                 let record = rows.entry(row as usize + 1).or_default();
                 cells += (column as usize + 1).saturating_sub(record.len());
                 (record.len()..column as usize).for_each(|_| record.push_field(""));
-                record.push_field(&cell_text(cell));
+                let text = cell_text(cell);
+                bytes += text.len() as u64;
+                record.push_field(&text);
             }
             ensure!(cells <= MAX_CELLS, "it has more than {MAX_CELLS} cells");
+            ensure!(bytes <= MAX_BYTES, "it has more than {} MB of text", MAX_BYTES >> 20);
             Ok(())
         };
         let mut read = || -> Result<()> {
@@ -126,8 +137,8 @@ impl Sheet {
 
 /// `None` if the file's extension is not a workbook's.
 fn open_workbook(path: &Path) -> Result<Option<Workbook>> {
-    let workbook =
-        WORKBOOKS.contains(&extension(path).as_str()).then(|| calamine::open_workbook_auto(path));
+    let open = || check_size(path).and_then(|()| Ok(calamine::open_workbook_auto(path)?));
+    let workbook = WORKBOOKS.contains(&extension(path).as_str()).then(open);
     workbook.transpose().with_context(|| format!("cannot read {}", path.display()))
 }
 

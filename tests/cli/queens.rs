@@ -326,3 +326,14 @@ fn a_long_line_is_read_in_pieces() {
     let checks = ["twice", "spoilt", "endless"].map(|name| format!("queens --check {name}.txt"));
     snapshot!(sandbox.transcript(&checks.each_ref().map(String::as_str)));
 }
+
+#[test]
+fn threads_list_in_the_same_order() {
+    let sandbox = Sandbox::new();
+    let [one, three] =
+        [1, 3].map(|threads| sandbox.json(&format!("queens 13 --all --threads {threads}")));
+    assert_eq!(one["solutions"].as_array().unwrap().len(), 73_712);
+    assert!(
+        one["solutions"] == three["solutions"] && one["stats"]["nodes"] == three["stats"]["nodes"]
+    );
+}

@@ -59,6 +59,7 @@ impl Presentation<'_> {
     pub fn write_personal_calendars(&self, mut out: impl Write) -> Result<()> {
         let (rows, mut archive, mut taken) =
             (self.rows(), ZipWriter::new(Cursor::new(vec![])), HashSet::new());
+        let options = SimpleFileOptions::default().compression_level(Some(1));
         for (student, own) in self.rows_by_student(&rows) {
             let plain: String = student
                 .name
@@ -69,8 +70,7 @@ impl Presentation<'_> {
             let mut names = (1..)
                 .map(|copy| if copy == 1 { plain.clone() } else { format!("{plain} ({copy})") });
             let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-            archive
-                .start_file(format!("for-staff-only/{name}.ics"), SimpleFileOptions::default())?;
+            archive.start_file(format!("for-staff-only/{name}.ics"), options)?;
             let events = own.into_iter().filter_map(|row| {
                 self.event(&[row], student.minutes_for(&self.problem.exams[row.exam]))
             });

@@ -7,6 +7,8 @@ mod summary;
 
 use std::cmp::Reverse;
 
+use chrono::Timelike;
+
 use super::problem::{Placement, Problem, Student};
 use super::solve::Solved;
 
@@ -95,14 +97,14 @@ impl Presentation<'_> {
         row.room.map_or("", |room| &self.problem.rooms[room].name)
     }
 
-    /// A period's date and start, as far as it has them.
-    fn date_and_start(&self, period: usize) -> [String; 2] {
-        let period = &self.problem.periods[period];
-        [
-            period.date.map(|date| date.to_string()),
-            period.start.map(|start| start.format("%R").to_string()),
-        ]
-        .map(Option::unwrap_or_default)
+    /// Empty if the period has none.
+    fn date(&self, period: usize) -> String {
+        self.problem.periods[period].date.map_or(String::new(), |date| date.to_string())
+    }
+
+    fn start(&self, period: usize) -> String {
+        let start = self.problem.periods[period].start;
+        start.map_or(String::new(), |start| format!("{:02}:{:02}", start.hour(), start.minute()))
     }
 
     /// A period's name, with its day and time.

@@ -9,8 +9,7 @@ use crate::table::write::{Cell, Grid, write_workbook};
 
 impl Presentation<'_> {
     fn cell(&self, row: &Row, column: &str) -> Cell {
-        let (exam, [date, start]) =
-            (&self.problem.exams[row.exam], self.date_and_start(row.period));
+        let exam = &self.problem.exams[row.exam];
         let number = |number: Option<u32>| {
             number.map_or(Cell::text(""), |number| Cell::Number(number.into()))
         };
@@ -18,8 +17,8 @@ impl Presentation<'_> {
             "exam" => Cell::text(&exam.name),
             "title" => Cell::text(&exam.title),
             "period" => Cell::text(&self.problem.periods[row.period].name),
-            "date" => Cell::Text(date),
-            "start" => Cell::Text(start),
+            "date" => Cell::Text(self.date(row.period)),
+            "start" => Cell::Text(self.start(row.period)),
             "room" => Cell::text(self.room_name(row)),
             "minutes" => number(Some(exam.minutes).filter(|&minutes| minutes > 0)),
             "capacity" => number(row.room.map(|room| self.problem.rooms[room].seats)),

@@ -207,7 +207,7 @@ impl Presentation<'_> {
         };
         let or_null = |text: &str| json!(Some(text).filter(|text| !text.is_empty()));
         let timetable = self.rows().into_iter().map(|row| {
-            let [date, start] = self.date_and_start(row.period).map(|text| or_null(&text));
+            let [date, start] = [self.date(row.period), self.start(row.period)].map(|text| or_null(&text));
             let (exam, period) = (&problem.exams[row.exam].name, &problem.periods[row.period].name);
             named(json!({ "exam": exam, "period": period, "date": date, "start": start, "room": or_null(self.room_name(&row)), "seats": row.seats }), &row.students)
         });

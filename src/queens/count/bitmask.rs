@@ -1,5 +1,7 @@
 //! The classic search: fill the rows in turn, with the attacked squares kept in three bit masks.
 
+use std::ops::Range;
+
 use super::driver::{Meter, Pieces, Stopped};
 use super::{SizeError, full_set};
 
@@ -135,6 +137,7 @@ pub fn solutions(n: usize) -> Result<Solutions, SizeError> {
     Ok(Solutions {
         stack: vec![(first, first.safe_squares()); n],
         columns: vec![0; n],
+        rows: 0..n,
         depth: 0,
         placed: 0,
     })
@@ -146,6 +149,8 @@ pub struct Solutions {
     /// Each row down to `depth`, with the safe squares not yet tried on it.
     stack: Vec<(Row, u64)>,
     columns: Vec<usize>,
+    /// Those that it fills.
+    rows: Range<usize>,
     depth: usize,
     placed: u64,
 }
@@ -154,6 +159,19 @@ impl Solutions {
     /// The number of queens placed so far.
     pub fn work(&self) -> u64 {
         self.placed
+    }
+
+    /// Lists only the ways to fill the first few rows.
+    pub fn prefixes(self, rows: usize) -> Self {
+        Solutions { rows: 0..rows, ..self }
+    }
+
+    /// The solutions that begin with the prefix that was found last.
+    pub fn completions(&self) -> Self {
+        let (mut rest, depth) = (self.clone(), self.rows.end);
+        let row = self.stack[depth - 1].0.below(1 << self.columns[depth - 1]);
+        rest.stack[depth] = (row, row.safe_squares());
+        Solutions { rows: depth..self.columns.len(), depth, placed: 0, ..rest }
     }
 
     /// The next solution, without allocating, or `None` if there is no more or `stop` says so.
@@ -166,7 +184,7 @@ impl Solutions {
         loop {
             let Some(queen) = take_first(&mut untried) else {
                 self.stack[self.depth].1 = 0;
-                self.depth = self.depth.checked_sub(1)?;
+                self.depth = self.depth.checked_sub(1).filter(|&above| above >= self.rows.start)?;
                 (row, untried) = self.stack[self.depth];
                 continue;
             };
@@ -174,8 +192,8 @@ impl Solutions {
             self.columns[self.depth] = queen.trailing_zeros() as usize;
             self.stack[self.depth] = (row, untried);
             let below = row.below(queen);
-            if below.is_past_the_end() {
-                return Some(&self.columns);
+            if self.depth + 1 == self.rows.end {
+                return Some(&self.columns[..self.rows.end]);
             }
             if below.safe_squares() != 0 {
                 self.depth += 1;

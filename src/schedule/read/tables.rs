@@ -11,7 +11,7 @@ use super::links::split_wait;
 use super::resources::{DOWNTIME, RESOURCES, Resources, SETUPS};
 use super::tasks::{self, AFTER, DEADLINE, DUE, DURATION, NEEDS, PIN, RELEASE, read_tasks};
 use super::times::{Edge, Times, is_date, is_whole, unit_in};
-use super::{Input, Settings, items};
+use super::{Input, MAX_TASKS, Settings, items};
 use crate::input::nearest_name;
 use crate::schedule::clock::Clock;
 use crate::schedule::goal::Goal;
@@ -33,7 +33,7 @@ struct Tables {
 /// The first `required` columns must be there.
 fn table(sheet: Sheet, columns: &[Column], required: usize) -> Result<Table> {
     let table = Table::new(sheet, &columns[..required], &columns[required..])?;
-    table.check_width().map(|()| table)
+    table.check_shape(MAX_TASKS as usize).map(|()| table)
 }
 
 pub fn read(path: &Path, given: &Settings) -> Result<Input> {

@@ -76,7 +76,7 @@ pub fn read_tasks(
     resources: &mut Resources,
     problem: &mut Problem,
 ) -> Result<Names> {
-    let rows = Vec::from_iter(table.rows().take(MAX_TASKS as usize + 1));
+    let rows = Vec::from_iter(table.rows());
     ensure!(!rows.is_empty(), "{} has no tasks", table.name());
     let (heading, mut modes) = (rows[0].heading(DURATION), 0);
     let mut families = Names::new("family", MAX_FAMILIES);
@@ -88,9 +88,12 @@ pub fn read_tasks(
             name,
             Needs { row, column: NEEDS, heading: &heading, times }.modes(resources, usual)?,
         );
-        modes += task.modes.len();
+        modes += task.modes.iter().map(|mode| mode.demands.len().max(1)).sum::<usize>();
         if modes > MAX_MODES {
-            return Err(row.error(NEEDS, format!("the limit is {MAX_MODES} ways to run tasks")));
+            return Err(row.error(
+                NEEDS,
+                format!("the limit is {MAX_MODES} resources over all ways to run tasks"),
+            ));
         }
         let family = row.parse(FAMILY, |name| families.get_or_add(name, row, FAMILY))?;
         let is_optional = row.parse(OPTIONAL, truth)? == Some(true);

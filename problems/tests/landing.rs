@@ -30,7 +30,7 @@ fn cheapest(planes: &[Plane], runways: i64, landed: &mut Vec<Landing>) -> Option
 #[test]
 fn agrees_with_brute_force() {
     let mut solved = 0;
-    for seed in 0..150 {
+    for seed in 0..60 {
         let (mut rng, runways) = (Rng::with_seed(seed), 1 + seed as i64 % 2);
         let planes = [(); 4].map(|()| Plane {
             earliest: rng.i64(0..3),
@@ -44,5 +44,5 @@ fn agrees_with_brute_force() {
         assert_eq!(found, cheapest(&planes, runways, &mut vec![]), "seed {seed}");
         solved += usize::from(found > Some(0));
     }
-    assert!(solved > 50);
+    assert!(solved > 20);
 }

@@ -249,6 +249,17 @@ impl Engine {
         }
     }
 
+    /// At a fixpoint: runs the chosen propagators again, and names one that had something to do.
+    #[cfg(test)]
+    pub fn find_sleeper(&mut self, is_chosen: impl Fn(&str) -> bool) -> Option<&'static str> {
+        let changes = self.store.changes();
+        (0..self.queue.len()).find_map(|id| {
+            let name = Some(self.queue.propagator(id).name()).filter(|name| is_chosen(name))?;
+            (self.queue.run(id, &mut self.store).is_err() || self.store.changes() > changes)
+                .then_some(name)
+        })
+    }
+
     /// Calls `blame` with the variables of the constraint that failed last.
     pub fn blame(&self, mut blame: impl FnMut(usize)) {
         blame(self.store.emptied());

@@ -11,6 +11,11 @@ use super::{Fallible, Lit, Signed, Store, View};
 pub trait Propagate: Send {
     fn propagate(&mut self, store: &mut Store) -> Fallible;
 
+    #[cfg(test)]
+    fn name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
+
     /// Explains a literal given to `Store::infer_lazily`, or a weaker one, by the bounds that held
     /// before trail position `position`.
     fn explain(&self, _store: &Store, _lit: Lit, _position: usize, _why: &mut Vec<Lit>) {
@@ -134,6 +139,11 @@ impl Queue {
                 self.waiting[self.costs[id as usize] as usize].push_back(id);
             }
         }
+    }
+
+    #[cfg(test)]
+    pub fn len(&self) -> u32 {
+        self.entries.len() as u32
     }
 
     #[inline]

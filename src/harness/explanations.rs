@@ -1,10 +1,13 @@
-//! Checks that each reason held before its inference, and that no solution contradicts it.
+//! Checks that each reason held before its inference, that no solution contradicts it, and that
+//! propagation ends only when nothing is left to infer.
 
 use super::Case;
 use crate::engine::{Engine, Halt, Interrupt, Lit, Reach, Reason, View};
 use crate::model::Purpose;
 
 const DIVES: usize = 12;
+/// These pass over some changes on purpose, where running would seldom pay.
+const LAZY: [&str; 4] = ["Distinct", "NotZero", "HallSets", "TimeTable"];
 
 fn propagates(engine: &mut Engine) -> bool {
     Halt::survived(engine.propagate(Reach::FIXPOINT)).unwrap()
@@ -54,6 +57,8 @@ pub fn check(case: &Case, solutions: &[Vec<i64>]) {
         while let Some(decision) = random_decision(engine, rng).filter(|_| consistent) {
             engine.store.push_level();
             consistent = engine.store.decide(decision).is_ok() && propagates(engine);
+            let is_eager = |name: &str| consistent && !LAZY.iter().any(|lazy| name.ends_with(lazy));
+            assert_eq!(engine.find_sleeper(is_eager), None, "a wake-up is lost: {case}");
         }
         let trail = engine.store.changes_above(0);
         let check_nogood = |why: &[Lit], conclusion: Lit, position: usize| {

@@ -87,7 +87,7 @@ class Model:
 
     def distinct(self) -> None:
         items = list({self.values[x]: x for x in self.some(4, 10)}.values())
-        self.add("fzn_all_different_int", items, gecode="all_different_int")
+        self.add("all_different_int", items)
 
     def table(self) -> None:
         items = self.some(2, 4)

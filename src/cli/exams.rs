@@ -1,7 +1,7 @@
 //! `csp exams`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -20,7 +20,7 @@ use crate::exams::read::{Draft, Session, read, read_timetable};
 use crate::exams::solve::{Job, Solved};
 use crate::exams::weights::{Cost, MAX_WEIGHT};
 use crate::limits::Limits;
-use crate::report::{OutputFile, Summary, save_and_print};
+use crate::report::{OutputFile, Summary, print_verdict, save_and_print};
 
 /// Make an exam timetable with no clashes, that is kind to students
 #[derive(Args)]
@@ -130,7 +130,7 @@ impl Exams {
             None,
         );
         let solved = match draft {
-            Some(draft) if self.check.is_some() => match self.judge(&problem, draft) {
+            Some(draft) if self.check.is_some() => match self.judge(&problem, draft)? {
                 Some(solved) => solved,
                 None => return Ok(Exit::NoSolution),
             },
@@ -258,18 +258,22 @@ impl Exams {
     }
 
     /// `None`, once it has said why, if the rows do not make a whole timetable.
-    fn judge(&self, problem: &Problem, Draft { placements, mut faults }: Draft) -> Option<Solved> {
+    fn judge(
+        &self,
+        problem: &Problem,
+        Draft { placements, mut faults }: Draft,
+    ) -> Result<Option<Solved>> {
         let missing =
             problem.exams.iter().zip(&placements).filter(|(_, placement)| placement.is_none());
         faults.extend(missing.map(|(exam, _)| format!("{} is missing", exam.name)));
         if !faults.is_empty() {
+            let listed = Vec::from_iter(faults.iter().map(|fault| json!({ "fault": fault })));
+            let headline = "NOT VALID: the rows do not make a timetable for this session.";
             let report = match self.format {
-                Format::Json => json!({ "status": "infeasible", "faults": Vec::from_iter(faults.iter().map(|fault| json!({ "fault": fault }))) }).to_string(),
-                _ => format!("NOT VALID: the rows do not make a timetable for this session.\n  {}", faults.join("\n  ")),
+                Format::Json => json!({ "status": "infeasible", "faults": listed }).to_string(),
+                _ => format!("{headline}\n  {}", faults.join("\n  ")),
             };
-            // A closed pipe must not turn a failed check into a pass.
-            let _ = writeln!(io::stdout(), "{report}");
-            return None;
+            return print_verdict(&report, false).map(|()| None);
         }
         let timetable: Timetable = placements.into_iter().flatten().collect();
         let verdict = check(problem, &timetable);
@@ -278,7 +282,7 @@ impl Exams {
             objective: is_valid.then_some(verdict.cost),
             ..Summary::of_search(is_valid, None, Stats::default())
         };
-        Some(Solved { timetable, verdict, obstacle: None, summary })
+        Ok(Some(Solved { timetable, verdict, obstacle: None, summary }))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Arguments, progress and exit status. No solving happens here.
 
 mod exams;
-mod flatzinc;
 mod queens;
 mod schedule;
 mod setup;
+mod solve;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -40,9 +40,9 @@ enum Command {
     Queens(queens::Queens),
     Exams(exams::Exams),
     Schedule(schedule::Schedule),
-    Solve(flatzinc::Solve),
+    Solve(solve::Solve),
     #[command(subcommand)]
-    Minizinc(flatzinc::Minizinc),
+    Minizinc(setup::Minizinc),
     Starter(setup::Starter),
     Completions(setup::Completions),
 }

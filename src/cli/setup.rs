@@ -1,14 +1,15 @@
-//! `csp starter` and `csp completions`.
+//! The commands that set things up: `csp starter`, `csp minizinc` and `csp completions`.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, CommandFactory, ValueEnum};
+use clap::{Args, CommandFactory, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 use super::{Cli, Exit};
+use crate::flatzinc::install::{install, usual_folder};
 use crate::report::OutputFile;
 
 /// Write sample tables, to be filled in with your own
@@ -75,6 +76,37 @@ impl Starter {
             tables.len()
         )?;
         writeln!(io::stdout(), "Then run: csp {command} {folder} -o plan.html")?;
+        Ok(Exit::Solved)
+    }
+}
+
+/// Let MiniZinc use this program as a solver
+#[derive(Subcommand)]
+#[command(after_help = "Examples:
+  csp minizinc install
+  minizinc --solver csp problems/queens.mzn -D n=8")]
+pub enum Minizinc {
+    /// Write csp.msc and the solver's library
+    #[command(after_help = "Examples:
+  csp minizinc install
+  csp minizinc install --dir solvers")]
+    Install {
+        /// The folder for them [default: where MiniZinc looks for a user's solvers]
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
+}
+
+impl Minizinc {
+    pub(super) fn run(&self) -> Result<Exit> {
+        let Minizinc::Install { dir } = self;
+        let path = install(&dir.clone().map_or_else(usual_folder, Ok)?)?;
+        let solver = if dir.is_some() { path.display().to_string() } else { "csp".to_owned() };
+        writeln!(
+            io::stdout(),
+            "Wrote {}. Now run: minizinc --solver {solver} model.mzn",
+            path.display()
+        )?;
         Ok(Exit::Solved)
     }
 }

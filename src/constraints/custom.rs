@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Builder, Relation};
-use crate::engine::{Cost, Failure, Fallible, Lit, MAX_VALUE, Propagate, Store, View, Wake};
+use super::{Builder, Relation, saturate};
+use crate::engine::{Cost, Failure, Fallible, Lit, Propagate, Store, View, Wake};
 
 /// A constraint of your own, for [`custom`](crate::custom). It works under every method.
 ///
@@ -118,10 +118,10 @@ impl Domains<'_> {
         let (args, store) = (self.args, &mut *self.store);
         let mut bound = |lit| store.infer_with(lit, explain);
         let result = match fact {
-            Fact::AtLeast(arg, min) => bound(args[arg].at_least(in_reach(min))),
-            Fact::AtMost(arg, max) => bound(args[arg].at_most(in_reach(max))),
-            Fact::Is(arg, value) => bound(args[arg].at_least(in_reach(value)))
-                .and_then(|()| bound(args[arg].at_most(in_reach(value)))),
+            Fact::AtLeast(arg, min) => bound(args[arg].at_least(saturate(min))),
+            Fact::AtMost(arg, max) => bound(args[arg].at_most(saturate(max))),
+            Fact::Is(arg, value) => bound(args[arg].at_least(saturate(value)))
+                .and_then(|()| bound(args[arg].at_most(saturate(value)))),
             Fact::Not(arg, value) => store.remove(args[arg], value, explain),
         };
         self.failed = result.is_err();
@@ -140,19 +140,14 @@ impl Domains<'_> {
         };
         for fact in facts {
             match fact {
-                Fact::AtLeast(arg, min) => why.push(self.args[arg].at_least(in_reach(min))),
-                Fact::AtMost(arg, max) => why.push(self.args[arg].at_most(in_reach(max))),
+                Fact::AtLeast(arg, min) => why.push(self.args[arg].at_least(saturate(min))),
+                Fact::AtMost(arg, max) => why.push(self.args[arg].at_most(saturate(max))),
                 Fact::Is(arg, _) => store.explain_value(self.args[arg], &mut why),
-                Fact::Not(arg, value) => why.push(store.absence(self.args[arg], in_reach(value))),
+                Fact::Not(arg, value) => why.push(store.absence(self.args[arg], saturate(value))),
             }
         }
         why
     }
-}
-
-/// Values beyond every domain all say the same, and this one cannot overflow.
-fn in_reach(value: i64) -> i64 {
-    value.clamp(-MAX_VALUE - 1, MAX_VALUE + 1)
 }
 
 pub struct Custom<P>(pub P);

@@ -1,4 +1,4 @@
-//! One file per constraint: what it means, then how it propagates.
+//! Each constraint: what it means, then how it propagates.
 
 pub mod all_different;
 pub mod circuit;
@@ -141,9 +141,9 @@ impl Builder {
     }
 }
 
-/// Values beyond every domain all say the same.
-pub fn saturate(value: i128) -> i64 {
-    value.clamp((-MAX_VALUE - 1).into(), (MAX_VALUE + 1).into()) as i64
+/// Values beyond every domain all say the same, and this one cannot overflow.
+pub fn saturate(value: impl Into<i128>) -> i64 {
+    value.into().clamp((-MAX_VALUE - 1).into(), (MAX_VALUE + 1).into()) as i64
 }
 
 /// The value, if a variable can take it.

@@ -26,7 +26,7 @@ pub fn quick_obstacle(
     limits: &Limits,
 ) -> Result<Option<Obstacle>> {
     let by_counting = too_long(problem)
-        .or_else(|| too_few_seats(problem))
+        .or_else(|| (0..=problem.groups.len()).find_map(|group| too_few_seats(problem, group)))
         .or_else(|| too_few_periods(problem, shared));
     match by_counting {
         Some(words) => Ok(Some(Obstacle { words, rules: vec![] })),
@@ -63,19 +63,26 @@ fn too_long(problem: &Problem) -> Option<String> {
     ))
 }
 
-fn too_few_seats(problem: &Problem) -> Option<String> {
-    (0..=problem.groups.len()).find_map(|group| {
-        let seats = || problem.rooms.iter().filter(|room| room.group == group).map(|room| u64::from(room.seats));
-        let (at_once, whose) = (if problem.can_split() { seats().sum() } else { seats().max().unwrap_or(0) }, problem.group_in_words(group));
-        let sizes = problem.exams.iter().filter_map(|exam| Some((exam.sittings.iter().find(|sitting| sitting.0 == group)?.1, &exam.name)));
-        if let Some((size, name)) = sizes.clone().max().filter(|&(size, _)| u64::from(size) > at_once) {
-            return Some(format!("{name} has {}{whose}, and their rooms can give it at most {}.", counted(size as usize, "student"), counted(at_once as usize, "seat")));
-        }
-        let open = |(index, _)| problem.rooms.iter().filter(move |room| room.group == group && !room.unavailable.contains(&index));
-        let offered: u64 = problem.periods.iter().enumerate().flat_map(open).map(|room| u64::from(room.seats)).sum();
-        let needed: u64 = sizes.map(|(size, _)| u64::from(size)).sum();
-        (needed > offered).then(|| format!("Students{whose} need {needed} seats over the whole session, and their rooms offer {offered}."))
-    })
+fn too_few_seats(problem: &Problem, group: usize) -> Option<String> {
+    let rooms = || problem.rooms.iter().filter(|room| room.group == group);
+    let seats = rooms().map(|room| room.seats as usize);
+    let at_once = if problem.can_split() { seats.sum() } else { seats.max().unwrap_or(0) };
+    let sizes = problem.exams.iter().filter_map(|exam| {
+        Some((exam.sittings.iter().find(|sitting| sitting.0 == group)?.1 as usize, &exam.name))
+    });
+    let whose = problem.group_in_words(group);
+    if let Some((size, name)) = sizes.clone().max().filter(|&(size, _)| size > at_once) {
+        let (students, seats) = (counted(size, "student"), counted(at_once, "seat"));
+        return Some(format!(
+            "{name} has {students}{whose}, and their rooms can give it at most {seats}."
+        ));
+    }
+    let open = |period| rooms().filter(move |room| !room.unavailable.contains(&period));
+    let offered: usize =
+        (0..problem.periods.len()).flat_map(open).map(|room| room.seats as usize).sum();
+    let needed: usize = sizes.map(|(size, _)| size).sum();
+    let need = format!("Students{whose} need {needed} seats over the whole session");
+    (needed > offered).then(|| format!("{need}, and their rooms offer {offered}."))
 }
 
 fn too_few_periods(problem: &Problem, shared: &Shared) -> Option<String> {

@@ -184,7 +184,7 @@ impl Terms<'_> {
             ("bool_clause", [true_ones, false_ones]) => any_of(
                 bools(true_ones)?.into_iter().chain(bools(false_ones)?.into_iter().map(|b| !b)),
             ),
-            ("fzn_all_different_int", [items]) => all_different(ints(items)?),
+            ("fzn_all_different_int" | "all_different_int", [items]) => all_different(ints(items)?),
             ("csp_table", [items, cells]) => {
                 let (items, cells) = (ints(items)?, constants(cells)?);
                 ensure!(

@@ -1,7 +1,9 @@
 //! Runs the search that a program and the flags ask for, and says only what was proved.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result};
-use csp::{Method, Order, Solver, Status};
+use csp::{Limit, Method, Order, Solver, Stats, Status};
 
 use super::bounds::Bounds;
 use super::output::Template;
@@ -14,7 +16,7 @@ use crate::report::Summary;
 /// Depth-first search lists solutions far faster than learning, unless they are hard to find. It
 /// gives way if this many nodes bring fewer solutions than this.
 const TRIAL_NODES: u64 = 100_000;
-const TRIAL_SOLUTIONS: usize = 100;
+const TRIAL_SOLUTIONS: u64 = 100;
 
 pub struct Request {
     /// Without an objective, how many solutions are wanted.
@@ -112,23 +114,34 @@ fn list<'a>(
     limits: &Limits,
     report: &mut dyn FnMut(Event),
 ) -> Result<(Summary, bool), csp::Error> {
-    let trial =
-        Limits { work: Some(limits.work.unwrap_or(u64::MAX).min(TRIAL_NODES)), ..limits.clone() };
-    let mut trial = solver(&trial).solutions()?;
-    let is_easy = trial.by_ref().take(TRIAL_SOLUTIONS).count() == TRIAL_SOLUTIONS
-        || trial.stopped().is_none();
-    let mut solutions = solver(limits)
-        .method(if is_easy { Method::Propagate } else { Method::Learn })
-        .solutions()?;
-    let (mut text, mut found) = (String::new(), 0);
-    while found < wanted
-        && let Some(solution) = solutions.next()
-    {
-        text.clear();
+    let work = Some(limits.work.unwrap_or(u64::MAX).min(TRIAL_NODES));
+    let mut solutions = solver(&Limits { work, ..limits.clone() }).solutions()?;
+    let mut early = HashSet::new();
+    for solution in solutions.by_ref().take(TRIAL_SOLUTIONS.min(wanted) as usize) {
+        let mut text = String::new();
         template.write(&solution, &mut text);
         report(Event::Solution(&text, None));
-        found += 1;
+        early.insert(text);
     }
-    let summary = Summary::of_search(found > 0, solutions.stopped(), solutions.stats());
+    let (mut found, mut stats) = (early.len() as u64, Stats::default());
+    let is_easy = found == TRIAL_SOLUTIONS;
+    if found < wanted && (is_easy || solutions.stopped() == Some(Limit::Nodes)) {
+        stats = solutions.stats();
+        let method = if is_easy { Method::Propagate } else { Method::Learn };
+        solutions = solver(limits).method(method).solutions()?;
+        let mut text = String::new();
+        while found < wanted
+            && let Some(solution) = solutions.next()
+        {
+            text.clear();
+            template.write(&solution, &mut text);
+            if early.is_empty() || !early.remove(&text) {
+                report(Event::Solution(&text, None));
+                found += 1;
+            }
+        }
+    }
+    stats += solutions.stats();
+    let summary = Summary::of_search(found > 0, solutions.stopped(), stats);
     Ok((summary, found < wanted && summary.stopped.is_none()))
 }

@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
     fn skip_blanks(&mut self) {
         self.rest = self.rest.trim_ascii_start();
         while self.rest.starts_with('%') {
-            self.rest = self.rest.trim_start_matches(|c| c != '\n').trim_ascii_start();
+            self.rest = self.rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_ascii_start();
         }
     }
 

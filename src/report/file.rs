@@ -86,6 +86,11 @@ impl Write for OutputFile {
     }
 }
 
+/// Prints the verdict of a check. A closed pipe cannot turn a failed one into a pass.
+pub fn print_verdict(verdict: &str, passed: bool) -> Result<()> {
+    save_and_print([], (), passed, |(), out| Ok(writeln!(out, "{verdict}")?))
+}
+
 /// Writes a result to each file and to standard output. One that fails does not cost the others.
 /// Unless the run `succeeded`, a closed pipe is passed over, so that it cannot hide the exit status.
 pub fn save_and_print<F>(

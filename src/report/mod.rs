@@ -2,7 +2,7 @@
 
 mod file;
 
-pub use file::{OutputFile, save_and_print};
+pub use file::{OutputFile, print_verdict, save_and_print};
 
 use csp::{Limit, Stats, Status};
 use serde_json::{Map, Value, json};

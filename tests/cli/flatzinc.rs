@@ -27,6 +27,8 @@ fn flags_and_formats() {
         "solve model.json -i",
         "minizinc install --dir solvers",
     ]));
+    sandbox.write("returns.fzn", sandbox.read("magic.fzn").replace('\n', "\r"));
+    assert_eq!(sandbox.stdout("solve returns.fzn"), sandbox.stdout("solve magic.fzn"));
     assert!(sandbox.read("solvers/csp/fzn_table_int.mzn").contains("csp_table"));
 }
 
@@ -74,6 +76,9 @@ fn helpers_repeat_no_solution() {
 /// Over the integers a, b and c, and the Booleans p and q.
 type Meaning = fn([i64; 3], [bool; 2]) -> bool;
 
+/// Over that truth, and the control variable r.
+type Form = fn(bool, bool) -> bool;
+
 const BUILTINS: &[(&str, Meaning)] = &[
     ("int_eq(a, b", |[a, b, _], _| a == b),
     ("int_ne(a, b", |[a, b, _], _| a != b),
@@ -118,7 +123,7 @@ fn builtins_match_brute_force() {
         String::from_iter(names.chars().map(|name| format!("var {kind}: {name} :: output_var;\n")))
     };
     let variables = declare("-2..3", "abc") + &declare("bool", "pqr");
-    let forms: [(_, _, fn(bool, bool) -> bool); 3] = [
+    let forms: [(_, _, Form); 3] = [
         ("(", "", |holds, _| holds),
         ("_reif(", ", r", |holds, r| holds == r),
         ("_imp(", ", r", |holds, r| holds | !r),
@@ -141,4 +146,19 @@ fn builtins_match_brute_force() {
         assert!(found.into_iter().eq(&BTreeSet::from_iter(expected)), "{constraint}");
         assert_eq!(listed["complete"], true);
     }
+}
+
+#[test]
+fn a_change_of_method_repeats_no_solution() {
+    // With x = 1, ten pigeons have nine holes, which takes depth-first search too long to see.
+    let mut model = "var 0..2: x :: output_var;\nvar bool: b;\n".to_owned();
+    model.extend((0..10).map(|p| format!("var 1..9: p{p};\n")));
+    model += "constraint int_eq_reif(x, 1, b);\n";
+    let pairs = (0..10).flat_map(|p| (0..p).map(move |q| (p, q)));
+    model.extend(pairs.map(|(p, q)| format!("constraint int_ne_imp(p{p}, p{q}, b);\n")));
+    let sandbox = Sandbox::new();
+    sandbox.write("m.fzn", model + "solve satisfy;");
+    let listed = sandbox.json("solve m.fzn -a -f");
+    assert!(listed["stats"]["nodes"].as_u64() > Some(100_000));
+    assert_eq!(listed["solutions"], serde_json::json!(["x = 0;\n", "x = 2;\n"]));
 }

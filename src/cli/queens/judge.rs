@@ -1,6 +1,5 @@
 //! `csp queens --check`.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -10,6 +9,7 @@ use crate::cli::Exit;
 use crate::queens::board::{Board, squares};
 use crate::queens::check::{Checker, MAX_FAULTS};
 use crate::queens::read::{Layout, Reader};
+use crate::report::print_verdict;
 
 /// Checks each solution against `board`, or else against the empty board of the first one's size.
 pub fn judge(path: &Path, mut board: Option<Board>, as_json: bool) -> Result<Exit> {
@@ -49,7 +49,6 @@ pub fn judge(path: &Path, mut board: Option<Board>, as_json: bool) -> Result<Exi
         (0, _) => format!("All {checked} solutions are valid, for N = {n}."),
         _ => format!("Not valid: {invalid} of {checked}.\n  {}", faults.join("\n  ")),
     };
-    let printed = writeln!(io::stdout(), "{report}");
-    // A closed pipe must not turn a failed check into a pass.
-    Ok(if invalid == 0 { printed.map(|()| Exit::Solved)? } else { Exit::NoSolution })
+    print_verdict(&report, invalid == 0)?;
+    Ok(if invalid == 0 { Exit::Solved } else { Exit::NoSolution })
 }

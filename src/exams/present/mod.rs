@@ -1,6 +1,7 @@
 //! A timetable for people and for programs. Nothing here names a student unless it is asked to.
 
 mod calendar;
+mod data;
 mod page;
 mod sheets;
 mod summary;

@@ -1,10 +1,9 @@
-//! The summary in human terms, and the same as JSON.
+//! The summary in human terms.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use csp::Status;
-use serde_json::{Map, Value, json};
 
 use super::{Presentation, Row};
 use crate::exams::problem::{Origin, Placement};
@@ -12,7 +11,7 @@ use crate::exams::weights::Cost;
 use crate::report::counted;
 
 const MAX_LINES: usize = 50;
-const FOR_STUDENTS: [(Cost, &str); 4] = [
+pub const FOR_STUDENTS: [(Cost, &str); 4] = [
     (Cost::BackToBack, "Students with back-to-back exams"),
     (Cost::TwoInADay, "Students with two in a day, not back to back"),
     (Cost::ThreeInADay, "Students with three or more in a day"),
@@ -20,10 +19,10 @@ const FOR_STUDENTS: [(Cost, &str); 4] = [
 ];
 
 /// An exam whose period or rooms have changed.
-struct Move<'a> {
-    exam: usize,
-    from: &'a Placement,
-    to: &'a Placement,
+pub struct Move<'a> {
+    pub exam: usize,
+    pub from: &'a Placement,
+    pub to: &'a Placement,
 }
 
 fn write_list(mut out: impl Write, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
@@ -72,12 +71,12 @@ impl Presentation<'_> {
             .collect()
     }
 
-    fn cost_per_student(&self) -> Option<f64> {
+    pub(super) fn cost_per_student(&self) -> Option<f64> {
         (self.problem.origin == Origin::Toronto)
             .then(|| self.solved.verdict.cost as f64 / self.problem.students.len() as f64)
     }
 
-    fn moves(&self) -> Vec<Move<'_>> {
+    pub(super) fn moves(&self) -> Vec<Move<'_>> {
         let rooms = |placement: &Placement| {
             BTreeSet::from_iter(placement.seats.iter().map(|share| share.0))
         };
@@ -89,7 +88,7 @@ impl Presentation<'_> {
             .collect()
     }
 
-    fn room_names(&self, placement: &Placement) -> Vec<&str> {
+    pub(super) fn room_names(&self, placement: &Placement) -> Vec<&str> {
         placement.seats.iter().map(|share| self.problem.rooms[share.0].name.as_str()).collect()
     }
 
@@ -195,72 +194,5 @@ impl Presentation<'_> {
 
     pub fn names(&self, students: &[usize]) -> Vec<&str> {
         students.iter().map(|&student| self.problem.students[student].name.as_str()).collect()
-    }
-
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, verdict) = (self.problem, &self.solved.verdict);
-        let named = |mut value: Value, students: &[usize]| {
-            if self.with_students {
-                value["students"] = self.names(students).into();
-            }
-            value
-        };
-        let or_null = |text: &str| json!(Some(text).filter(|text| !text.is_empty()));
-        let timetable = self.rows().into_iter().map(|row| {
-            let [date, start] = [self.date(row.period), self.start(row.period)].map(|text| or_null(&text));
-            let (exam, period) = (&problem.exams[row.exam].name, &problem.periods[row.period].name);
-            named(json!({ "exam": exam, "period": period, "date": date, "start": start, "room": or_null(self.room_name(&row)), "seats": row.seats }), &row.students)
-        });
-        let place = |placement: &Placement| json!({ "period": problem.periods[placement.period].name, "rooms": self.room_names(placement) });
-        let moves = self.moves().into_iter().map(|Move { exam, from, to }| json!({ "exam": problem.exams[exam].name, "from": place(from), "to": place(to) }));
-        let costs: Map<String, Value> = Cost::all()
-            .map(|cost| (cost.name(), (verdict.occurrences[cost] * problem.weights[cost]).into()))
-            .collect();
-        let students: Map<String, Value> = FOR_STUDENTS
-            .iter()
-            .map(|(cost, _)| (cost.name(), verdict.students[*cost].into()))
-            .collect();
-        let fields = [
-            ("warning", or_null(&Vec::from_iter(self.warnings()).join(" "))),
-            ("reason", json!(self.solved.obstacle.as_ref().map(|obstacle| &obstacle.words))),
-            (
-                "faults",
-                verdict
-                    .faults
-                    .iter()
-                    .map(|fault| named(json!({ "fault": fault.words }), &fault.students))
-                    .collect(),
-            ),
-            ("cost_per_student", json!(self.cost_per_student())),
-            ("periods", json!(problem.periods.len())),
-            ("periods_bound", json!(self.periods_bound)),
-            ("costs", costs.into()),
-            ("students_with", students.into()),
-            ("moves", if self.earlier.is_empty() { Value::Null } else { moves.collect() }),
-            ("timetable", timetable.collect()),
-        ];
-        let mut object = self.solved.summary.json();
-        object.extend(
-            fields
-                .into_iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| (name.to_owned(), value)),
-        );
-        out.write_all(format!("{}\n", Value::from(object)).as_bytes())
-    }
-
-    /// The benchmark's own solution format.
-    pub fn write_solution(&self, mut out: impl Write) -> io::Result<()> {
-        for (exam, Placement { period, seats }) in
-            self.problem.exams.iter().zip(&self.solved.timetable)
-        {
-            match self.problem.origin {
-                Origin::Itc2007 => {
-                    writeln!(out, "{period}, {}", seats.first().map_or(0, |share| share.0))?
-                }
-                _ => writeln!(out, "{} {period}", exam.name)?,
-            }
-        }
-        Ok(())
     }
 }

@@ -265,7 +265,10 @@ impl<'a> Graph<'a> {
                     home.get(exam).and_then(Option::as_ref),
                 );
                 let is_allowed = |&room: &usize| {
-                    let bars = |rule: &&RuleKind| matches!(rule, RuleKind::InRooms(named) if problem.rooms[named[0]].group == group && !named.contains(&room));
+                    let bars = |rule: &&RuleKind| {
+                        let RuleKind::InRooms(named) = rule else { return false };
+                        problem.rooms[named[0]].group == group && !named.contains(&room)
+                    };
                     problem.rooms[room].group == group
                         && (problem.can_split() || problem.rooms[room].seats >= size)
                         && !rules.iter().any(bars)

@@ -177,7 +177,10 @@ impl Tables {
                 let date = row.parse(column, |text| times.date(text, Edge::Start))?;
                 start = start.into_iter().chain(date).min();
             }
-            let first = start.with_context(|| format!("{}: a plan with dates or working hours needs a start: add one, as in --start 2027-05-17", self.tasks.name()))?;
+            let fault = "a plan with dates or working hours needs a start";
+            let first = start.with_context(|| {
+                format!("{}: {fault}: add one, as in --start 2027-05-17", self.tasks.name())
+            })?;
             remarks.push(format!(
                 "The plan starts at its first release or pin, {}. --start changes that.",
                 Clock::Dated(first).moment(0)

@@ -1,53 +1,22 @@
-//! `csp solve` and `csp minizinc`.
+//! `csp solve`.
 
-use std::io::{self, BufWriter, Stdout, Write};
+mod printer;
+
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use clap::{Args, Subcommand, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 use csp::{Limit, Stats, Status};
-use serde_json::{Value, json};
 
 use super::{Common, Exit, note, stop_on_signal};
-use crate::flatzinc::install::{install, usual_folder};
 use crate::flatzinc::search::{Ending, Event, Request, search};
 use crate::input::Source;
 use crate::limits::Limits;
 use crate::report::{OutputFile, Summary};
-
-/// Let MiniZinc use this program as a solver
-#[derive(Subcommand)]
-#[command(after_help = "Examples:
-  csp minizinc install
-  minizinc --solver csp problems/queens.mzn -D n=8")]
-pub enum Minizinc {
-    /// Write csp.msc and the solver's library
-    #[command(after_help = "Examples:
-  csp minizinc install
-  csp minizinc install --dir solvers")]
-    Install {
-        /// The folder for them [default: where MiniZinc looks for a user's solvers]
-        #[arg(long)]
-        dir: Option<PathBuf>,
-    },
-}
-
-impl Minizinc {
-    pub(super) fn run(&self) -> Result<Exit> {
-        let Minizinc::Install { dir } = self;
-        let path = install(&dir.clone().map_or_else(usual_folder, Ok)?)?;
-        let solver = if dir.is_some() { path.display().to_string() } else { "csp".to_owned() };
-        writeln!(
-            io::stdout(),
-            "Wrote {}. Now run: minizinc --solver {solver} model.mzn",
-            path.display()
-        )?;
-        Ok(Exit::Solved)
-    }
-}
+use printer::{Format, Printer};
 
 /// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
 #[derive(Args)]
@@ -89,101 +58,10 @@ pub struct Solve {
     common: Common,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// FlatZinc's output format
-    Text,
-    /// One object, with each solution's text
-    Json,
-}
-
 /// How often solutions are flushed.
 const TICK: Duration = Duration::from_millis(20);
 /// How long a search may take to notice a limit, before its answer is given without it.
 const GRACE: Duration = Duration::from_millis(60);
-
-/// Where solutions go. The search writes to it, and the main thread ends it.
-struct Printer {
-    out: BufWriter<Stdout>,
-    format: Format,
-    files: Vec<(OutputFile, Format)>,
-    /// The best solution, if only the last is printed.
-    pending: Option<String>,
-    is_eager: bool,
-    found: u64,
-    printed: u64,
-    objective: Option<i64>,
-    loaded: Option<Duration>,
-    fault: Option<io::Error>,
-}
-
-impl Printer {
-    /// One output that fails does not cost the others.
-    fn write(&mut self, write: impl Fn(Format, &mut dyn Write) -> io::Result<()>) {
-        let mut faults = vec![];
-        self.files.retain_mut(|(file, format)| {
-            write(*format, file).map_err(|fault| faults.push(fault)).is_ok()
-        });
-        faults.extend(write(self.format, &mut self.out).err());
-        self.fault = self.fault.take().or(faults.into_iter().next());
-    }
-
-    fn print(&mut self, solution: &str) {
-        let opening = if self.printed == 0 { "{\"solutions\":[" } else { "," };
-        self.printed += 1;
-        self.write(|format, out| match format {
-            Format::Text => {
-                out.write_all(solution.as_bytes()).and_then(|()| out.write_all(b"----------\n"))
-            }
-            Format::Json => write!(out, "{opening}{}", json!(solution)),
-        });
-    }
-
-    fn finish(
-        &mut self,
-        Ending { summary, is_complete, .. }: &Ending,
-        with_stats: bool,
-    ) -> Result<()> {
-        self.pending.take().iter().for_each(|solution| self.print(solution));
-        let mut text = match (self.found, is_complete) {
-            (0, true) => "=====UNSATISFIABLE=====\n",
-            (0, false) => "=====UNKNOWN=====\n",
-            (_, true) => "==========\n",
-            (_, false) => "",
-        }
-        .to_owned();
-        if with_stats {
-            let Stats { nodes, failures, time } = summary.stats;
-            let stats = [
-                ("nSolutions", json!(self.found)),
-                ("nodes", json!(nodes)),
-                ("failures", json!(failures)),
-                ("objective", json!(summary.objective)),
-                ("objectiveBound", json!(summary.bound)),
-                ("initTime", json!(self.loaded.map(|time| time.as_micros() as f64 / 1e6))),
-                ("solveTime", json!(time.as_micros() as f64 / 1e6)),
-            ];
-            text.extend(
-                stats
-                    .iter()
-                    .filter(|stat| !stat.1.is_null())
-                    .map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")),
-            );
-            text += "%%%mzn-stat-end\n";
-        }
-        let (opening, mut fields) =
-            (if self.printed == 0 { "{\"solutions\":[" } else { "" }, summary.json());
-        fields.insert("complete".to_owned(), json!(is_complete));
-        let fields = Value::from(fields).to_string();
-        self.write(|format, out| match format {
-            Format::Text => write!(out, "{text}"),
-            Format::Json => writeln!(out, "{opening}],{}", &fields[1..]),
-        });
-        let saved = Vec::from_iter(self.files.drain(..).map(|file| file.0.commit()));
-        saved.into_iter().collect::<Result<()>>()?;
-        Ok(self.fault.take().map_or_else(|| self.out.flush(), Err)?)
-    }
-}
 
 impl Solve {
     pub(super) fn run(&self) -> Result<Exit> {
@@ -196,18 +74,9 @@ impl Solve {
         let formats = [("txt", Format::Text), ("json", Format::Json)];
         let files =
             self.common.output.iter().map(|path| OutputFile::open(path, &formats, &[&self.model]));
-        let printer = Arc::new(Mutex::new(Printer {
-            out: BufWriter::with_capacity(1 << 16, io::stdout()),
-            format: self.format,
-            files: files.collect::<Result<_>>()?,
-            pending: None,
-            is_eager: self.all || self.intermediate || self.number.is_some(),
-            found: 0,
-            printed: 0,
-            objective: None,
-            loaded: None,
-            fault: None,
-        }));
+        let is_eager = self.all || self.intermediate || self.number.is_some();
+        let printer = Printer::new(self.format, files.collect::<Result<_>>()?, is_eager);
+        let printer = Arc::new(Mutex::new(printer));
         stop_on_signal(&limits);
         let (sender, receiver) = channel();
         let job = self.job(limits.clone(), printer.clone());
@@ -226,7 +95,7 @@ impl Solve {
                     cut_short(&printer, limit)
                 }
                 _ => {
-                    if printer.out.flush().is_err() && printer.files.is_empty() {
+                    if !printer.flush() {
                         limits.cancel.cancel();
                     }
                     continue;
@@ -261,12 +130,7 @@ impl Solve {
                     Event::Loaded => printer.loaded = Some(limits.started.elapsed()),
                     Event::Solution(..) if printer.found == most => return,
                     Event::Solution(text, objective) => {
-                        (printer.found, printer.objective) = (printer.found + 1, objective);
-                        if printer.is_eager {
-                            printer.print(text)
-                        } else {
-                            printer.pending = Some(text.to_owned())
-                        }
+                        printer.add(text, objective);
                         if printer.found == most && objective.is_some() {
                             limits.cancel.cancel();
                         }

@@ -1,11 +1,14 @@
 //! A weighted sum compared with zero.
 
-use num_integer::gcd;
+mod at_most;
+mod sum;
+
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::{Builder, MAX_OPTIONAL_LITERALS, Overflow, all_different, narrow};
 use crate::engine::{Cost, Engine, Fallible, Lit, Propagate, Signed, Store, View, Wake};
+use at_most::post_at_most;
+pub use sum::Sum;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -35,70 +38,8 @@ impl Comparison {
     }
 }
 
-/// No partial sum is larger than this, which leaves room to subtract two of them.
-const MAX_SUM: i128 = 1 << 61;
-
 /// Up to this many, `x = y` and `x ≠ y` get a clause for each value.
 const MAX_PAIRED_VALUES: i64 = 16;
-
-/// `Σ coefficient · variable + constant`, with each variable once and positive coefficients.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Sum {
-    terms: SmallVec<[(i64, Signed); 2]>,
-    constant: i64,
-}
-
-impl Sum {
-    /// Merges repeated variables, and refuses a sum that could overflow.
-    pub fn new(store: &Store, terms: &[(i64, View)], constant: i64) -> Result<Self, Overflow> {
-        let mut constant = i128::from(constant);
-        let mut merged: SmallVec<[(i128, usize); 4]> = SmallVec::new();
-        for &(coefficient, view) in terms {
-            let coefficient = i128::from(coefficient);
-            constant += coefficient * i128::from(view.offset);
-            merged.push((coefficient * i128::from(view.signed.orient(1)), view.var()));
-        }
-        merged.sort_unstable_by_key(|&(_, var)| var);
-        merged.dedup_by(|next, kept| {
-            kept.0 += if next.1 == kept.1 { next.0 } else { 0 };
-            next.1 == kept.1
-        });
-        merged.retain(|&mut (coefficient, var)| coefficient != 0 && var != 0);
-        let worst = merged.iter().fold(constant.abs(), |worst, &(coefficient, var)| {
-            let magnitude = store.min(View::of(var)).abs().max(store.max(View::of(var)).abs());
-            worst.saturating_add(coefficient.abs().saturating_mul(magnitude.max(1).into()))
-        });
-        if worst > MAX_SUM {
-            return Err(Overflow);
-        }
-        let positive = |&(coefficient, var): &(i128, usize)| {
-            let signed = if coefficient < 0 { -Signed::of(var) } else { Signed::of(var) };
-            (coefficient.abs() as i64, signed)
-        };
-        Ok(Sum { terms: merged.iter().map(positive).collect(), constant: constant as i64 })
-    }
-
-    fn negated(&self) -> Sum {
-        Sum { terms: self.terms.iter().map(|&(a, x)| (a, -x)).collect(), constant: -self.constant }
-    }
-
-    fn min(&self, store: &Store) -> i64 {
-        self.terms.iter().map(|&(a, x)| a * store.lower(x)).sum::<i64>() + self.constant
-    }
-
-    /// Folds in the fixed variables and divides by the coefficients' common factor, rounding the
-    /// constant up. Also tells whether the division was exact.
-    fn reduced(mut self, store: &Store) -> (Sum, bool) {
-        self.terms.retain(|&mut (a, x)| {
-            store.value(x.into()).inspect(|value| self.constant += a * value).is_none()
-        });
-        let factor = self.terms.iter().fold(0, |factor, &(a, _)| gcd(factor, a)).max(1);
-        let exact = self.constant % factor == 0;
-        self.terms.iter_mut().for_each(|(a, _)| *a /= factor);
-        self.constant = -(-self.constant).div_euclid(factor);
-        (self, exact)
-    }
-}
 
 impl Builder {
     /// A view equal to the sum, through a new variable if need be.
@@ -241,33 +182,6 @@ impl Builder {
     }
 }
 
-fn post_at_most(engine: &mut Engine, sum: Sum, guard: Lit) {
-    let (sum, _) = sum.reduced(&engine.store);
-    match sum.terms[..] {
-        _ if sum.negated().min(&engine.store) >= 0 => {}
-        _ if sum.min(&engine.store) > 0 => engine.assert(!guard),
-        [(_, x)] => engine.add_clause([!guard, View::from(x).at_most(-sum.constant)]),
-        [(1, x), (1, y)] => engine.add_at_most(View::from(x) + sum.constant, (-y).into(), guard),
-        _ => {
-            let (mut sum, store) = (sum, &engine.store);
-            let reach = |&(a, x): &(i64, Signed)| a * (store.max(x.into()) - store.lower(x));
-            sum.terms.sort_by_key(|term| -reach(term));
-            let reaches: Vec<i64> = sum.terms.iter().map(reach).collect();
-            let excess = -sum.negated().min(store);
-            if sum.terms.iter().all(|&(a, _)| a >= excess) {
-                // Any one term below its greatest value is enough.
-                let below = sum.terms.iter().map(|&(_, x)| !x.at_least(store.max(x.into())));
-                return engine.add_clause(Vec::from_iter(below.chain([!guard])));
-            }
-            let wakes: Vec<Signed> = sum.terms.iter().map(|&(_, x)| x).collect();
-            let wakes = wakes.into_iter().chain([guard.signed()]).map(|x| Wake::Min(x.into()));
-            let floors = sum.terms.iter().map(|&(_, x)| engine.store.lower(x)).collect();
-            let cost = if sum.terms.len() <= 8 { Cost::Low } else { Cost::Medium };
-            engine.add_propagator(AtMost { sum, floors, reaches, guard }, cost, Lit::TRUE, wakes);
-        }
-    }
-}
-
 /// A new variable that is at least `least`, and at least the sum. `None` if it could overflow.
 pub fn new_upper_sum(engine: &mut Engine, views: &[View], least: i64) -> Option<View> {
     let mut sum =
@@ -277,65 +191,6 @@ pub fn new_upper_sum(engine: &mut Engine, views: &[View], least: i64) -> Option<
     sum.terms.push((1, -total.signed));
     post_at_most(engine, sum, Lit::TRUE);
     Some(total)
-}
-
-/// `guard → sum ≤ 0`. It also falsifies its guard.
-struct AtMost {
-    sum: Sum,
-    /// Each term's lower bound at the root, which needs no literal.
-    floors: Vec<i64>,
-    /// The most that each term can add to that. The terms are in falling order of it.
-    reaches: Vec<i64>,
-    guard: Lit,
-}
-
-impl Propagate for AtMost {
-    fn propagate(&mut self, store: &mut Store) -> Fallible {
-        if store.is_false(self.guard) {
-            return Ok(());
-        }
-        let (slack, active) = (-self.sum.min(store), store.is_true(self.guard));
-        if slack < 0 {
-            return store.infer_lazily(if active { Lit::FALSE } else { !self.guard });
-        }
-        let terms = self.sum.terms.iter().zip(&self.reaches);
-        for (&(a, x), _) in terms.take_while(|&(_, &reach)| active && reach > slack) {
-            let (view, min) = (View::from(x), store.lower(x));
-            if a * (store.max(view) - min) > slack {
-                store.infer_lazily(view.at_most(min + slack / a))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.
-    fn explain(&self, store: &Store, lit: Lit, position: usize, why: &mut Vec<Lit>) {
-        let supposed = !lit;
-        let (mut excess, mut raised) = (self.sum.constant - 1, SmallVec::<[_; 64]>::new());
-        for (&(a, x), &floor) in self.sum.terms.iter().zip(&self.floors) {
-            let bound = match store.lower(x) {
-                _ if x == supposed.signed() => supposed.bound(),
-                now if now == floor => floor,
-                _ => store.lower_before(x, position),
-            };
-            excess += a * bound;
-            if bound > floor && x != supposed.signed() {
-                raised.push((a, x.at_least(bound), a * (bound - floor)));
-            }
-        }
-        let mut last = None;
-        for &(a, bound, gain) in raised.iter().rev() {
-            if gain <= excess {
-                excess -= gain;
-            } else {
-                why.extend(last.replace((a, bound)).map(|(_, bound)| bound));
-            }
-        }
-        why.extend(last.map(|(a, bound)| bound.signed().at_least(bound.bound() - excess / a)));
-        if supposed.signed() != self.guard.signed() || supposed < self.guard {
-            why.push(self.guard);
-        }
-    }
 }
 
 /// `guard → sum ≠ 0`, which acts once a single variable is open.

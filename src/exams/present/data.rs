@@ -1,0 +1,90 @@
+//! A timetable for programs: JSON, and the benchmarks' solution formats.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::Presentation;
+use super::summary::{FOR_STUDENTS, Move};
+use crate::exams::problem::{Origin, Placement};
+use crate::exams::weights::Cost;
+
+impl Presentation<'_> {
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let (problem, verdict) = (self.problem, &self.solved.verdict);
+        let named = |mut value: Value, students: &[usize]| {
+            if self.with_students {
+                value["students"] = self.names(students).into();
+            }
+            value
+        };
+        let or_null = |text: &str| json!(Some(text).filter(|text| !text.is_empty()));
+        let timetable = self.rows().into_iter().map(|row| {
+            let [date, start] =
+                [self.date(row.period), self.start(row.period)].map(|text| or_null(&text));
+            let (exam, period) = (&problem.exams[row.exam].name, &problem.periods[row.period].name);
+            let fields = json!({
+                "exam": exam, "period": period, "date": date, "start": start,
+                "room": or_null(self.room_name(&row)), "seats": row.seats,
+            });
+            named(fields, &row.students)
+        });
+        let place = |placement: &Placement| {
+            let period = &problem.periods[placement.period].name;
+            json!({ "period": period, "rooms": self.room_names(placement) })
+        };
+        let moves = self.moves().into_iter().map(|Move { exam, from, to }| {
+            let name = &problem.exams[exam].name;
+            json!({ "exam": name, "from": place(from), "to": place(to) })
+        });
+        let costs: Map<String, Value> = Cost::all()
+            .map(|cost| (cost.name(), (verdict.occurrences[cost] * problem.weights[cost]).into()))
+            .collect();
+        let students: Map<String, Value> = FOR_STUDENTS
+            .iter()
+            .map(|(cost, _)| (cost.name(), verdict.students[*cost].into()))
+            .collect();
+        let fields = [
+            ("warning", or_null(&Vec::from_iter(self.warnings()).join(" "))),
+            ("reason", json!(self.solved.obstacle.as_ref().map(|obstacle| &obstacle.words))),
+            (
+                "faults",
+                verdict
+                    .faults
+                    .iter()
+                    .map(|fault| named(json!({ "fault": fault.words }), &fault.students))
+                    .collect(),
+            ),
+            ("cost_per_student", json!(self.cost_per_student())),
+            ("periods", json!(problem.periods.len())),
+            ("periods_bound", json!(self.periods_bound)),
+            ("costs", costs.into()),
+            ("students_with", students.into()),
+            ("moves", if self.earlier.is_empty() { Value::Null } else { moves.collect() }),
+            ("timetable", timetable.collect()),
+        ];
+        let mut object = self.solved.summary.json();
+        object.extend(
+            fields
+                .into_iter()
+                .filter(|(_, value)| !value.is_null())
+                .map(|(name, value)| (name.to_owned(), value)),
+        );
+        out.write_all(format!("{}\n", Value::from(object)).as_bytes())
+    }
+
+    /// The benchmark's own solution format.
+    pub fn write_solution(&self, mut out: impl Write) -> io::Result<()> {
+        for (exam, Placement { period, seats }) in
+            self.problem.exams.iter().zip(&self.solved.timetable)
+        {
+            match self.problem.origin {
+                Origin::Itc2007 => {
+                    writeln!(out, "{period}, {}", seats.first().map_or(0, |share| share.0))?
+                }
+                _ => writeln!(out, "{} {period}", exam.name)?,
+            }
+        }
+        Ok(())
+    }
+}

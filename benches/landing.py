@@ -27,7 +27,7 @@ def landing(options: Options) -> None:
             peer = run(*command, *setting, "--time-limit", theirs).json()
             theirs = min(theirs, peer["seconds"]) if peer["status"] == "OPTIMAL" else theirs
         times.append((ours.seconds, theirs))
-        row(name, *times[-1])
+        row(name, ours.seconds, "" if options.quick else theirs)
     own, other = map(sum, zip(*times, strict=True))
     if not options.quick:
         headline(f"Proving {len(times)} aircraft landings optimal, total s", own, "CP-SAT", other)

@@ -282,14 +282,13 @@ def flatzinc(options: Options) -> None:
 
     large = CACHE / "colouring.mzn"
     large.write_text(
-        "array[1..20000] of var 1..5: x;"
-        "constraint forall(i in 1..20000, k in 1..4)("
-        "x[i] != x[(i * i * k + 7 * k) mod 20000 + 1] \\/ x[i] + k < x[(i + k) mod 20000 + 1]);"
+        "array[1..8000] of var 1..5: x;"
+        "constraint forall(i in 1..8000, k in 1..4)("
+        "x[i] != x[(i * i * k + 7 * k) mod 8000 + 1] \\/ x[i] + k < x[(i + k) mod 8000 + 1]);"
         "solve minimize sum(x);"
     )
     fzn = flatten(options, "csp", [large], COMPILE_SECONDS) or large
-    header(f"A file of {fzn.stat().st_size >> 20} MB", ["Limit, s", "Wall, s", "Searching at, s"])
-    for limit in (0.1, 0.5, 1.5, 3.0):
-        result = run(csp(), "solve", "-s", "-t", int(1000 * limit), fzn)
-        loaded = re.search(r"initTime=([\d.]+)", result.output)
-        row(limit, result.seconds, float(loaded[1]) if loaded else "")
+    header(f"A file of {fzn.stat().st_size >> 20} MB", ["Limit", "Wall, s"])
+    row("100 nodes", run(csp(), "solve", "--work-limit", 100, fzn).seconds)
+    for limit in (0.1, 0.3, 0.5, 1.5):
+        row(f"{limit} s", run(csp(), "solve", "-t", int(1000 * limit), fzn).seconds)

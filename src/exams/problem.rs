@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::weights::{ByCost, Cost};
 
 pub const MAX_EXAMS: usize = 20_000;
-pub const MAX_STUDENTS: usize = 1_000_000;
+pub const MAX_STUDENTS: usize = 500_000;
 pub const MAX_EXAMS_OF_A_STUDENT: usize = 100;
 pub const MAX_PERIODS: usize = 500;
 pub const MAX_ROOMS: usize = 2000;

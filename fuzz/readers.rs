@@ -17,6 +17,13 @@ mod front_ends {
     pub mod threads;
 }
 
+#[path = "../problems"]
+mod templates {
+    pub mod chip;
+    pub mod landing;
+    pub mod traffic;
+}
+
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -24,6 +31,7 @@ use std::{env, fs};
 
 use anyhow::Result;
 use front_ends::*;
+use templates::*;
 
 static READER: LazyLock<String> = LazyLock::new(|| env::var("READER").expect("see fuzz/run"));
 
@@ -97,6 +105,11 @@ fn read_flatzinc(path: &Path) -> Result<()> {
         .map(drop)
 }
 
+fn read_template<T, E>(path: &Path, read: fn(&str) -> Result<T, E>) -> Result<()> {
+    let _ = read(&fs::read_to_string(path)?);
+    Ok(())
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let scratch = tempfile::tempdir().expect("a scratch folder");
     let folder = scratch.path();
@@ -109,6 +122,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "shop" | "project" => read_schedule(&first, folder),
         "schedule" => read_schedule(folder, folder),
         "flatzinc" | "json" => read_flatzinc(&first),
+        "chip" => read_template(&first, chip::Chip::read),
+        "traffic" => read_template(&first, traffic::Junction::read),
+        "landing" => read_template(&first, landing::read),
         other => panic!("there is no reader {other}"),
     };
 });

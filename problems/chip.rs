@@ -23,7 +23,7 @@ const MAX_CELLS: i64 = 10_000;
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
-struct Chip {
+pub struct Chip {
     size: Cell,
     parts: Vec<Part>,
     /// Each joins two pins: a part, and a square of that part.
@@ -213,7 +213,7 @@ impl Chip {
         Ok(())
     }
 
-    fn read(text: &str) -> Result<Self> {
+    pub fn read(text: &str) -> Result<Self> {
         let mut chip = Chip::default();
         for (number, line) in (1..).zip(text.lines()) {
             let words = Vec::from_iter(line.split_whitespace().take_while(|w| !w.starts_with('#')));

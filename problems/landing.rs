@@ -17,7 +17,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const MAX_PLANES: usize = 1000;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-struct Plane {
+pub struct Plane {
     earliest: i64,
     target: i64,
     latest: i64,
@@ -75,7 +75,7 @@ fn check(planes: &[Plane], landings: &[Landing]) -> Option<i64> {
     Some(cost)
 }
 
-fn read(text: &str) -> Result<Vec<Plane>> {
+pub fn read(text: &str) -> Result<Vec<Plane>> {
     let hundredths = |word: &str| match word.parse::<f64>() {
         Ok(number @ 0.0..=1e6) => Ok((number * 100.0).round() as i64),
         _ => Err(format!("{word:?} is not a number from 0 to a million")),

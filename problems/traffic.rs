@@ -16,7 +16,7 @@ const MAX_MOVEMENTS: usize = 100;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-struct Junction {
+pub struct Junction {
     /// Each with its least seconds of green.
     movements: Vec<(String, i64)>,
     conflicts: Vec<Conflict>,
@@ -118,7 +118,7 @@ impl Junction {
         Ok(())
     }
 
-    fn read(text: &str) -> Result<Self> {
+    pub fn read(text: &str) -> Result<Self> {
         let mut junction = Junction::default();
         for (number, line) in (1..).zip(text.lines()) {
             let words = Vec::from_iter(line.split_whitespace().take_while(|w| !w.starts_with('#')));

@@ -69,9 +69,7 @@ impl Goal {
                 let dropped = tasks().filter(|(_, (_, placement))| placement.is_dropped());
                 dropped.filter_map(|(_, (task, _))| task.priority).sum()
             }
-            Goal::Moves => tasks()
-                .filter(|(_, (task, now))| task.earlier.is_some_and(|e| e != **now))
-                .count() as i64,
+            Goal::Moves => tasks().filter(|(_, (task, now))| task.is_moved(**now)).count() as i64,
             Goal::Shift => kept()
                 .filter_map(|(_, (task, now))| Some((task.earlier?.start - now.start).abs()))
                 .sum(),

@@ -156,6 +156,12 @@ impl Task {
         self.modes.iter().map(|mode| mode.duration).min().unwrap_or(0)
     }
 
+    /// Whether an earlier plan had it elsewhere.
+    #[inline]
+    pub fn is_moved(&self, placement: Placement) -> bool {
+        self.earlier.is_some_and(|earlier| earlier != placement)
+    }
+
     pub fn is_optional(&self) -> bool {
         self.priority.is_some()
     }
@@ -204,13 +210,19 @@ impl Problem {
         self.calendars[mode.calendar].run(from, mode.duration, task.pauses)
     }
 
+    /// When a mode that starts at a time has had its work, with pauses if need be.
+    #[inline]
+    pub fn end_from(&self, mode: &Mode, start: i64) -> i64 {
+        match mode.calendar {
+            0 => start + mode.duration,
+            calendar => self.calendars[calendar].run(start, mode.duration, true).1,
+        }
+    }
+
     /// 0 for a task that is dropped.
     pub fn end(&self, schedule: &[Placement], task: usize) -> i64 {
         let (Placement { start, mode }, modes) = (schedule[task], &self.tasks[task].modes);
-        modes.get(mode).map_or(0, |mode| match mode.calendar {
-            0 => start + mode.duration,
-            calendar => self.calendars[calendar].run(start, mode.duration, true).1,
-        })
+        modes.get(mode).map_or(0, |mode| self.end_from(mode, start))
     }
 
     pub fn makespan(&self, schedule: &[Placement]) -> i64 {
@@ -226,6 +238,12 @@ impl Problem {
     pub fn setup(&self, resource: usize, before: usize, after: usize) -> i64 {
         let cell = || self.tasks[before].family * self.families + self.tasks[after].family;
         self.resources[resource].setups.as_ref().map_or(0, |setups| setups[cell()])
+    }
+
+    /// When a resource that is free from a time on has worked through a setup.
+    #[inline]
+    pub fn setup_end(&self, resource: usize, from: i64, setup: i64) -> i64 {
+        self.calendars[self.resources[resource].calendar].run(from, setup, true).1
     }
 
     /// For each resource, the tasks that hold it in order of start, with their amounts.

@@ -79,7 +79,7 @@ impl<'a> Gantt<'a> {
         let row = |(index, resource): (usize, &crate::schedule::problem::Resource)| {
             let setups = html! { @for change in setups.get(&index).into_iter().flatten() {
                 @let from = self.shown.end(change.before);
-                @let to = problem.calendars[resource.calendar].run(from, change.time, true).1;
+                @let to = problem.setup_end(index, from, change.time);
                 @for (from, to) in problem.calendars[resource.calendar].within((from, to)) {
                     rect.setup x=(self.axis.place(from)) width=(self.axis.width(to - from)) y=(PADDING + 5) height=(LANE - 12) {
                         title { "Setup for " (problem.tasks[change.after].name) ": " (problem.clock.length(change.time)) }

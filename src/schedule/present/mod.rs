@@ -82,9 +82,7 @@ impl<'a> Presentation<'a> {
     }
 
     fn moved(&self) -> Vec<usize> {
-        let has_moved = |&task: &usize| {
-            self.problem.tasks[task].earlier.is_some_and(|e| e != self.schedule[task])
-        };
+        let has_moved = |&task: &usize| self.problem.tasks[task].is_moved(self.schedule[task]);
         (0..self.schedule.len()).filter(has_moved).collect()
     }
 
@@ -122,14 +120,9 @@ impl<'a> Presentation<'a> {
             let rivals = mode.held().iter().filter_map(|&(resource, _)| {
                 let ended =
                     &by_end[resource][..by_end[resource].partition_point(|own| own.0 <= start)];
-                let (&(end, before), calendar) =
-                    (ended.last()?, problem.resources[resource].calendar);
-                Some((
-                    problem.calendars[calendar]
-                        .run(end, problem.setup(resource, before, task), true)
-                        .1,
-                    before,
-                ))
+                let &(end, before) = ended.last()?;
+                let setup = problem.setup(resource, before, task);
+                Some((problem.setup_end(resource, end, setup), before))
             });
             let last = rivals.chain(links).max_by_key(|&(ready, _)| ready);
             let held_it_up = |&(ready, _): &(i64, usize)| {

@@ -30,7 +30,7 @@ impl Presentation<'_> {
         if !self.problem.is_benchmark {
             let notes = [
                 (placement.is_dropped(), "left out"),
-                (task.earlier.is_some_and(|earlier| earlier != placement), "moved"),
+                (task.is_moved(placement), "moved"),
                 (self.is_critical[index], "critical"),
             ];
             let lateness = Some(self.problem.lateness(self.schedule, index)).filter(|&by| by > 0);

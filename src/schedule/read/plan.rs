@@ -84,7 +84,7 @@ fn find_mode(
     let (modes, team, clock) = (&problem.tasks[task].modes, row.text(3), problem.clock);
     let (wanted, is_implied) =
         (key(team), team.is_empty() && modes.len() == 1 && !problem.is_benchmark);
-    let end_in = |mode: &Mode| problem.calendars[mode.calendar].run(start, mode.duration, true).1;
+    let end_in = |mode: &Mode| problem.end_from(mode, start);
     let fitting =
         (0..modes.len()).filter(|&mode| is_implied || key(&problem.team(&modes[mode])) == wanted);
     match (fitting.min_by_key(|&mode| Some(end_in(&modes[mode])) != end), end) {

@@ -56,10 +56,9 @@ impl<'a> Board<'a> {
         let (problem, mut setup) = (self.problem, 0);
         for &(resource, amount) in mode.held() {
             let Some(last) = self.stacks[resource].last() else { continue };
-            let details = &problem.resources[resource];
-            if details.capacity == 1 {
+            if problem.resources[resource].capacity == 1 {
                 let time = problem.setup(resource, last.task, task);
-                from = from.max(problem.calendars[details.calendar].run(last.end, time, true).1);
+                from = from.max(problem.setup_end(resource, last.end, time));
                 setup += time;
             } else {
                 from = self.room_from(resource, amount, from.max(last.opens));

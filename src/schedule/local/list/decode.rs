@@ -140,8 +140,7 @@ impl<'a> Decoder<'a> {
             totals[BROKEN] += broken;
             totals[ENDS] += slot.end;
         }
-        totals[Goal::Moves as usize] +=
-            i64::from(task.earlier.is_some_and(|e| e != entry.placement()));
+        totals[Goal::Moves as usize] += i64::from(task.is_moved(entry.placement()));
         draft.totals[place + 1] = totals;
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use fastrand::Rng;
+use smallvec::SmallVec;
 
 use super::board::Slot;
 use super::decode::Decoder;
@@ -37,6 +38,7 @@ pub struct Dispatcher {
     /// By task: when it should start so that nothing after it is late, and its job's work for
     /// each unit of weight.
     urgencies: Vec<(i64, f64)>,
+    successors: Vec<SmallVec<[usize; 2]>>,
     candidates: usize,
 }
 
@@ -68,12 +70,12 @@ impl Dispatcher {
         let urgencies = tasks.iter().zip(latest).map(|(task, at)| (at, burden(jobs[task.job])));
         let modes: usize = tasks.iter().map(|task| task.modes.len().min(MAX_MODES_TRIED)).sum();
         let candidates = (SLOTS / modes.max(1)).clamp(4, MAX_CANDIDATES);
-        Dispatcher { urgencies: urgencies.collect(), candidates }
+        Dispatcher { urgencies: urgencies.collect(), successors: problem.successors(), candidates }
     }
 
     /// A decoded draft.
     pub fn dispatch(&self, decoder: &mut Decoder, Rule(weights): Rule) -> Draft {
-        let (problem, successors) = (decoder.problem, decoder.problem.successors());
+        let problem = decoder.problem;
         let tasks = &problem.tasks;
         let urgency = |t: usize| self.urgencies[t].0 + (weights[3] * self.urgencies[t].1) as i64;
         let mut waiting = Vec::from_iter(decoder.incoming.iter().map(|links| links.len()));
@@ -130,7 +132,7 @@ impl Dispatcher {
             decoder.book(task, &entries[task]);
             pins.remove(task);
             list.push(task);
-            for &after in &successors[task] {
+            for &after in &self.successors[task] {
                 waiting[after] -= 1;
                 freed.extend((waiting[after] == 0).then_some(after));
             }
@@ -170,9 +172,9 @@ impl<'a> Pins<'a> {
     fn are_hit(&self, task: usize, mode: usize, slot: Slot) -> bool {
         self.0.tasks[task].modes[mode].held().iter().any(|&(resource, _)| {
             self.1[resource].first().is_some_and(|&(pin, other)| {
-                let calendar = &self.0.calendars[self.0.resources[resource].calendar];
                 other != task
-                    && calendar.run(slot.end, self.0.setup(resource, task, other), true).1 > pin
+                    && self.0.setup_end(resource, slot.end, self.0.setup(resource, task, other))
+                        > pin
             })
         })
     }

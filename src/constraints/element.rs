@@ -35,14 +35,12 @@ impl Function for Element {
             builder.engine.assert(defined);
         }
         let store = &builder.engine.store;
+        let is_tied = store.is_true(defined) && builder.has_literals(index);
         let constants: Option<Vec<i64>> = items.iter().map(|&item| store.value(item)).collect();
-        if let Some(constants) =
-            constants.filter(|_| store.is_true(defined) && builder.has_literals(index))
-        {
+        if let Some(constants) = constants.filter(|_| is_tied) {
             post_constants(builder, index, &constants, result);
             return Ok((result, defined));
         }
-        let is_tied = builder.engine.store.is_true(defined) && builder.has_literals(index);
         if is_tied {
             tie_to_items(builder, index, items, result);
             if builder.engine.store.value(result).is_some() {

@@ -120,12 +120,4 @@ impl Program {
         }
         value
     }
-
-    /// The least and greatest value of a variable or a constant.
-    pub fn ends(&self, value: &Value) -> (i64, i64) {
-        match (value.variable(), value.constant()) {
-            (Some(var), _) => self.variables[var].domain.ends(),
-            (_, constant) => constant.map_or((i64::MIN, i64::MAX), |value| (value, value)),
-        }
-    }
 }

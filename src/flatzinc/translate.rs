@@ -60,8 +60,11 @@ impl Terms<'_> {
     }
 
     pub fn domain(&self, value: &Value) -> Set {
-        let (low, high) = self.program.ends(value);
-        value.variable().map_or_else(|| Set::range(low, high), |var| self.domains[var].clone())
+        match (value.variable(), value.constant()) {
+            (Some(var), _) => self.domains[var].clone(),
+            (_, Some(constant)) => Set::range(constant, constant),
+            _ => Set::range(i64::MIN, i64::MAX),
+        }
     }
 }
 

@@ -76,9 +76,8 @@ fn search(
         placed += done.iter().map(|piece| piece.2).sum::<u64>();
         let is_over = done.is_empty()
             || sender.send(done.into_iter().map(|piece| piece.1).collect()).is_err();
-        if let stopped = limits.reached(0).filter(|_| !is_over)
-            && (is_over || stopped.is_some())
-        {
+        let stopped = if is_over { None } else { limits.reached(0) };
+        if is_over || stopped.is_some() {
             return (stopped, placed + prefixes.work());
         }
     }

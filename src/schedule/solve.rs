@@ -170,8 +170,8 @@ struct Improver<'a> {
 impl Worker for Improver<'_> {
     fn step(&mut self, exchange: &Exchange) {
         let best = || exchange.objective().unwrap_or(i64::MAX);
-        if let cost = best()
-            && cost < self.search.best().cost
+        let cost = best();
+        if cost < self.search.best().cost
             && let Some(solution) = exchange.best()
         {
             *self.search.best() = Member { schedule: self.model.schedule(&solution), cost };

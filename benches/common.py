@@ -1,5 +1,6 @@
 """What every suite needs: the release binary, timed runs and tables."""
 
+import csv
 import json
 import math
 import os
@@ -85,6 +86,16 @@ def row(*cells: object) -> None:
 def headline(job: str, ours: float, peer: str, theirs: float, more_is_better: bool = False) -> None:
     ratio = ours / theirs if more_is_better else theirs / ours if ours > 0 else math.inf
     HEADLINES.append((job, ours, peer, theirs, ratio))
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path: Path, rows: Iterable[Iterable[object]], mode: str = "w") -> None:
+    with path.open(mode, newline="") as file:
+        csv.writer(file).writerows(rows)
 
 
 def header(title: str, columns: Iterable[str]) -> None:

@@ -1,27 +1,27 @@
 """`csp exams` against the best published results, judged by independent checkers."""
 
-import csv
 import random
 import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from common import PEERS, SCRATCH, Options, csp, header, headline, require, row, run
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open() as file:
-        return list(csv.DictReader(file))
-
-
-def write_rows(path: Path, rows: Iterable[Iterable[object]], mode: str = "w") -> None:
-    with path.open(mode, newline="") as file:
-        csv.writer(file).writerows(rows)
+from common import (
+    PEERS,
+    SCRATCH,
+    Options,
+    csp,
+    header,
+    headline,
+    read_rows,
+    require,
+    row,
+    run,
+    write_rows,
+)
 
 
 def exams(*arguments: object) -> Any:

@@ -1,10 +1,9 @@
 """The example `landing` beside CP-SAT, on the OR-Library's instances."""
 
-import csv
 import subprocess
 import sys
 
-from common import PEERS, ROOT, Options, header, headline, require, row, run
+from common import PEERS, ROOT, Options, header, headline, read_rows, require, row, run
 
 PEER_SECONDS = 60.0
 
@@ -14,8 +13,7 @@ def landing(options: Options) -> None:
     build = ["cargo", "build", "--quiet", "--release", "--example", "landing"]
     subprocess.run(build, cwd=ROOT, check=True)
     folder = options.data / "schedule" / "airland"
-    with (folder / "bounds.csv").open() as file:
-        optima = {known["instance"]: int(known["upper"]) for known in csv.DictReader(file)}
+    optima = {known["instance"]: int(known["upper"]) for known in read_rows(folder / "bounds.csv")}
     header("Aircraft landing", ["Instance", "csp, s", "CP-SAT at its better setting, s"])
     times = []
     for name, optimum in optima.items():

@@ -1,6 +1,5 @@
 """The MiniZinc back end beside Chuffed and Gecode."""
 
-import csv
 import hashlib
 import json
 import re
@@ -13,7 +12,19 @@ from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 
-from common import ROOT, SCRATCH, Options, csp, fastest, header, headline, require, row, run
+from common import (
+    ROOT,
+    SCRATCH,
+    Options,
+    csp,
+    fastest,
+    header,
+    headline,
+    read_rows,
+    require,
+    row,
+    run,
+)
 
 CACHE = SCRATCH / "minizinc"
 PEERS = ("chuffed", "gecode")
@@ -222,8 +233,7 @@ def agreement(options: Options) -> None:
 
 
 def challenge_instances(options: Options, listing: Path) -> list[list[Path]]:
-    with listing.open() as file:
-        pairs = [(pair["model"], pair["data"]) for pair in csv.DictReader(file)]
+    pairs = [(pair["model"], pair["data"]) for pair in read_rows(listing)]
     found = [[options.models / "mzn-challenge" / name for name in pair] for pair in pairs]
     return found[:: 4 if options.quick else 1]
 

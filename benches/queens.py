@@ -1,6 +1,5 @@
 """N-Queens beside its peers, and against the published counts."""
 
-import csv
 import random
 import subprocess
 import sys
@@ -11,7 +10,19 @@ from itertools import product
 from statistics import geometric_mean, mean
 from tempfile import TemporaryDirectory
 
-from common import PEERS, SCRATCH, Options, csp, fastest, header, headline, require, row, run
+from common import (
+    PEERS,
+    SCRATCH,
+    Options,
+    csp,
+    fastest,
+    header,
+    headline,
+    read_rows,
+    require,
+    row,
+    run,
+)
 
 
 def count(n: int, *options: object) -> list[object]:
@@ -57,8 +68,7 @@ def engine(_: Options) -> None:
 
 def counts(options: Options) -> None:
     """Check each method against the published counts, as far as it gets in a minute."""
-    with (options.data / "queens" / "counts.csv").open() as file:
-        published = list(csv.DictReader(file))[1:]
+    published = read_rows(options.data / "queens" / "counts.csv")[1:]
     seconds = 1 if options.quick else 60
 
     def reach(job: tuple[str, str]) -> int:
@@ -87,8 +97,9 @@ def counts(options: Options) -> None:
 def boards(options: Options) -> None:
     """Complete the public boards on one thread. Unless quick, CP-SAT does too."""
     folder = options.data / "queens" / "boards"
-    with (folder / "expected.csv").open() as file:
-        expected = list(csv.DictReader(file))[:: 4 if options.quick or options.is_headline else 1]
+    expected = read_rows(folder / "expected.csv")[
+        :: 4 if options.quick or options.is_headline else 1
+    ]
     totals: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for known in expected:
         board = folder / known["board"]

@@ -1,6 +1,5 @@
 """`csp schedule` beside CP-SAT, and against the published bounds."""
 
-import csv
 import random
 import signal
 import subprocess
@@ -13,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Any
 
-from common import PEERS, SCRATCH, Options, Run, csp, header, headline, require, row, run
+from common import PEERS, SCRATCH, Options, Run, csp, header, headline, read_rows, require, row, run
 
 FAMILIES = {"jobshop": ".txt", "fjsp": ".fjs", "rcpsp": ".sm"}
 NAMES = {"jobshop": "job shops", "fjsp": "flexible job shops", "rcpsp": "projects"}
@@ -38,12 +37,11 @@ def instances(options: Options, listing: str | None = None) -> dict[str, list[In
     listed = listing and (folder / listing).read_text().split()
     found = defaultdict(list)
     for family, suffix in FAMILIES.items():
-        with (folder / family / "bounds.csv").open() as file:
-            for known in csv.DictReader(file):
-                name = f"{family}/{known['instance']}{suffix}"
-                if not listed or name in listed:
-                    bounds = int(known["lower"]), int(known["upper"])
-                    found[family].append(Instance(folder / name, *bounds))
+        for known in read_rows(folder / family / "bounds.csv"):
+            name = f"{family}/{known['instance']}{suffix}"
+            if not listed or name in listed:
+                bounds = int(known["lower"]), int(known["upper"])
+                found[family].append(Instance(folder / name, *bounds))
     return {family: own[:: 6 if options.quick else 1] for family, own in found.items()}
 
 

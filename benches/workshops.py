@@ -1,6 +1,5 @@
 """Invented workshops: `csp schedule` on a planner's tables, beside CP-SAT."""
 
-import csv
 import json
 import random
 import sys
@@ -10,7 +9,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import geometric_mean
 
-from common import PEERS, SCRATCH, Options, csp, fastest, header, headline, require, row, run
+from common import (
+    PEERS,
+    SCRATCH,
+    Options,
+    csp,
+    fastest,
+    header,
+    headline,
+    require,
+    row,
+    run,
+    write_rows,
+)
 from schedule import instances
 
 START = datetime(2027, 3, 1)
@@ -105,8 +116,7 @@ def generate(tasks: int, seed: int) -> Workshop:
 
 
 def write_table(path: Path, columns: str, rows: Iterable[Iterable[object]]) -> None:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([columns.split(","), *rows])
+    write_rows(path, [columns.split(","), *rows])
 
 
 def write(shop: Workshop, folder: Path) -> None:

@@ -104,7 +104,7 @@ fn read_schedule(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
     if let Ok(saved) = saved
         && let Ok(schedule) = saved.schedule(&problem)?
     {
-        schedule::check::faults(&problem, &schedule);
+        schedule::check::Checker::judge(&problem, &schedule);
         saved.start_from(&mut problem, None)?;
     }
     goals.push(schedule::goal::Goal::Makespan);

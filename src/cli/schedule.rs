@@ -13,7 +13,7 @@ use super::reading::{Reading, choice};
 use super::{Common, Exit, note, stop_on_signal};
 use crate::limits::Limits;
 use crate::report::{OutputFile, save_and_print};
-use crate::schedule::check;
+use crate::schedule::check::Checker;
 use crate::schedule::goal::Goal;
 use crate::schedule::obstacle::{Obstacle, excessive_demand};
 use crate::schedule::present::{Presentation, gap};
@@ -209,12 +209,16 @@ impl Schedule {
 }
 
 fn judge(problem: &Problem, goal: Goal, listed: Listed) -> Answer {
-    let (faults, schedule) = match listed {
-        Ok(schedule) => (check::faults(problem, &schedule), Some(schedule)),
-        Err(faults) => (faults, None),
+    let (faults, value) = match &listed {
+        Ok(schedule) => {
+            let checker = Checker::judge(problem, schedule);
+            let value = checker.faults.is_empty().then(|| checker.value(goal));
+            (checker.faults, value)
+        }
+        Err(faults) => (faults.clone(), None),
     };
-    let schedule = schedule.filter(|_| faults.is_empty());
-    let (exit, verdict, fields) = match schedule.as_ref().map(|plan| goal.measure(problem, plan)) {
+    let schedule = value.and(listed.ok());
+    let (exit, verdict, fields) = match value {
         Some(value) => {
             let shown =
                 if goal.is_time() { problem.clock.length(value) } else { value.to_string() };

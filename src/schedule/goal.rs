@@ -2,7 +2,6 @@
 
 use clap::ValueEnum;
 
-use super::check::changeovers;
 use super::problem::{Placement, Problem, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -64,7 +63,7 @@ impl Goal {
                 let releases = problem.flow_starts();
                 kept().filter_map(|(i, _)| Some(problem.end(schedule, i) - releases[i]?)).sum()
             }
-            Goal::Setup => changeovers(problem, schedule).iter().map(|change| change.time).sum(),
+            Goal::Setup => problem.changeovers(schedule).iter().map(|change| change.time).sum(),
             Goal::Dropped => {
                 let dropped = tasks().filter(|(_, (_, placement))| placement.is_dropped());
                 dropped.filter_map(|(_, (task, _))| task.priority).sum()

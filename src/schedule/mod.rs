@@ -12,6 +12,7 @@ pub mod obstacle;
 pub mod present;
 pub mod problem;
 pub mod read;
+mod setups;
 pub mod solve;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::calendar::{Calendar, Hours, Stretch};
 use super::clock::Clock;
+use super::setups::Setups;
 
 /// Tasks to place in time, on resources.
 #[derive(Clone, Debug)]
@@ -71,8 +72,8 @@ pub struct Resource {
     pub is_shared: bool,
     pub hours: Option<Arc<Hours>>,
     pub calendar: usize,
-    /// Only with capacity 1: the working time between two tasks in a row, by their families.
-    pub setups: Option<Arc<[i64]>>,
+    /// Only with capacity 1.
+    pub setups: Option<Arc<Setups>>,
 }
 
 /// The wait from the end of one task, or its start, to the start of another. It binds if both
@@ -254,18 +255,6 @@ impl Problem {
         due.map_or(0, |due| (self.end(schedule, task) - due).max(0))
     }
 
-    #[inline]
-    pub fn setup(&self, resource: usize, before: usize, after: usize) -> i64 {
-        let cell = || self.tasks[before].family * self.families + self.tasks[after].family;
-        self.resources[resource].setups.as_ref().map_or(0, |setups| setups[cell()])
-    }
-
-    /// When a resource that is free from a time on has worked through a setup.
-    #[inline]
-    pub fn setup_end(&self, resource: usize, from: i64, setup: i64) -> i64 {
-        self.calendars[self.resources[resource].calendar].run(from, setup, true).1
-    }
-
     /// For each resource, the tasks that hold it in order of start, with their amounts.
     pub fn users(&self, schedule: &[Placement]) -> Vec<Vec<(usize, i64)>> {
         let mut users = vec![vec![]; self.resources.len()];
@@ -298,7 +287,7 @@ impl Problem {
         let changes = self.calendars.iter().map(|calendar| calendar.last_change());
         let settled = self.tasks.iter().flat_map(fixed).flatten().chain(changes).max().unwrap_or(0);
         let setups = self.resources.iter().filter_map(|resource| resource.setups.as_deref());
-        let setup = setups.flatten().max().unwrap_or(&0);
+        let setup = setups.map(Setups::longest).max().unwrap_or(0);
         let longest = |task: &Task| task.modes.iter().map(|mode| mode.duration + setup).max();
         let work = self.tasks.iter().filter_map(longest);
         let waits = self.links.iter().map(|link| link.least.max(0));

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use csp::{Exchange, Limit, MAX_VALUE, Stats, Status, Worker};
 
 use super::bounds::{Margins, lower_bound};
-use super::check;
+use super::check::Checker;
 use super::goal::{Goal, Stage};
 use super::local::{self, LocalSearch, Member};
 use super::model::ScheduleModel;
@@ -46,7 +46,7 @@ pub fn solve(
     let margins = Margins::of(problem);
     let schedule = local::first_schedule(problem, &margins, &goals);
     let mut run = Run { problem, margins, schedule, stats: Stats::default(), stopped: None };
-    let is_valid = check::faults(problem, &run.schedule).is_empty();
+    let is_valid = Checker::judge(problem, &run.schedule).faults.is_empty();
     if !is_valid && run.search(&Stage::default(), 0, limits, &mut report)?.is_none() {
         let stats = Stats { time: limits.started.elapsed(), ..run.stats };
         let summary = Summary::of_search(false, run.stopped, stats);
@@ -70,13 +70,10 @@ pub fn solve(
     let is_searched_for = is_valid && problem.is_classic() && goals == [Goal::Makespan];
     let schedule =
         if is_searched_for { schedule } else { local::tidied(problem, &goals, schedule) };
-    let faults = check::faults(problem, &schedule);
+    let checker = Checker::judge(problem, &schedule);
+    let faults = &checker.faults;
     assert!(faults.is_empty(), "the checker rejects a schedule: please report this: {faults:?}");
-    let score = |(&goal, bound): (&Goal, i64)| Score {
-        goal,
-        value: goal.measure(problem, &schedule),
-        bound,
-    };
+    let score = |(&goal, bound): (&Goal, i64)| Score { goal, value: checker.value(goal), bound };
     let scores = Vec::from_iter(goals.iter().zip(bounds).map(score));
     let is_proved = scores.iter().all(|score| score.value == score.bound);
     let main = scores.iter().find(|score| score.goal == listed[0]);

@@ -10,17 +10,32 @@ use fastrand::Rng;
 
 use super::bounds::Margins;
 use super::calendar::Hours;
-use super::check::faults;
+use super::check::Checker;
 use super::clock::Clock;
 use super::goal::{Goal, Stage};
 use super::local::{first_schedule, search};
 use super::obstacle::{Obstacle, reduced};
 use super::problem::*;
+use super::setups::{SetupRows, Setups};
 use super::solve::solve;
 use crate::limits::Limits;
 
 fn sometimes<T>(rng: &mut Rng, one_in: u32, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
     (rng.u32(..one_in) == 0).then(|| make(rng))
+}
+
+fn faults(problem: &Problem, schedule: &[Placement]) -> Vec<String> {
+    Checker::judge(problem, schedule).faults
+}
+
+fn random_setups(rng: &mut Rng) -> Arc<Setups> {
+    let mut rows = || {
+        let family = |rng: &mut Rng| Some(rng.usize(..4)).filter(|&family| family < 3);
+        SetupRows::from_iter(
+            (0..rng.usize(..6)).map(|_| ((family(rng), family(rng)), rng.i64(0..=4))),
+        )
+    };
+    Setups::new(rows(), rows().into(), 3).into()
 }
 
 /// Deadlines and the like lie within `span`.
@@ -38,7 +53,7 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
     problem.hours = sometimes(rng, 4, hours);
     for index in 0..rng.usize(1..=3) {
         let capacity = if rng.u32(..4) == 0 { 3 } else { 1 };
-        let setups = sometimes(rng, 2, |rng| (0..9).map(|_| rng.i64(-2..=3).max(0)).collect());
+        let setups = sometimes(rng, 2, random_setups);
         let (name, hours, setups) =
             (format!("R{index}"), sometimes(rng, 3, hours), setups.filter(|_| capacity == 1));
         problem.resources.push(Resource {
@@ -109,11 +124,12 @@ fn brute_force(
     let is_final = |fault: &String| {
         task == schedule.len() || !["missing", "setup"].iter().any(|word| fault.contains(word))
     };
-    if faults(problem, schedule).iter().any(is_final) {
+    let checker = Checker::judge(problem, schedule);
+    if checker.faults.iter().any(is_final) {
         return None;
     }
     let Some(details) = problem.tasks.get(task) else {
-        return Some(goals.iter().map(|goal| goal.measure(problem, schedule)).collect());
+        return Some(goals.iter().map(|&goal| checker.value(goal)).collect());
     };
     let placements = (0..=last)
         .flat_map(|start| (0..details.modes.len()).map(move |mode| Placement { start, mode }));
@@ -197,7 +213,11 @@ fn annealing_keeps_true_costs_on_larger_plans() {
             (0..4).for_each(|_| local.turn(&mut |_| true));
             let best = local.best();
             assert_eq!(faults(&problem, &best.schedule), [""; 0], "seed {seed}");
-            assert_eq!(goal.measure(&problem, &best.schedule), best.cost, "seed {seed}");
+            assert_eq!(
+                Checker::judge(&problem, &best.schedule).value(goal),
+                best.cost,
+                "seed {seed}"
+            );
             improved += u32::from(best.cost < goal.measure(&problem, &start));
             let limits = Limits { work: Some(300), ..Limits::default() };
             assert!(solve(&problem, &[goal], &limits, |_| {}).unwrap().schedule.is_some());

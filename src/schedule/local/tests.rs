@@ -4,7 +4,7 @@ use super::greedy::greedy;
 use super::search;
 use crate::limits::Limits;
 use crate::schedule::bounds::{Margins, lower_bound};
-use crate::schedule::check::faults;
+use crate::schedule::check::Checker;
 use crate::schedule::goal::{Goal, Stage};
 use crate::schedule::problem::{Link, Mode, Placement, Problem, Resource, Task};
 use crate::schedule::solve::solve;
@@ -57,7 +57,7 @@ fn brute_force(problem: &Problem, placed: &mut Vec<(usize, Placement)>) -> i64 {
         ..Problem::default()
     };
     let schedule: Vec<Placement> = placed.iter().map(|&(_, placement)| placement).collect();
-    if !faults(&part, &schedule).is_empty() {
+    if !Checker::judge(&part, &schedule).faults.is_empty() {
         return i64::MAX;
     }
     let mut best =
@@ -109,11 +109,11 @@ fn local_search_stays_valid_and_mostly_meets_the_engine() {
         let problem =
             random_problem(&mut Rng::with_seed(seed), 14, [1, 16, 1000][seed as usize % 3]);
         let start = greedy(&problem, &Margins::of(&problem));
-        assert_eq!(faults(&problem, &start), [""; 0], "{problem:?}");
+        assert_eq!(Checker::judge(&problem, &start).faults, [""; 0], "{problem:?}");
         let stage = Stage { goal: Some(Goal::Makespan), caps: vec![] };
         let mut local = search(&problem, &stage, &start, seed, None);
         local.turn(&mut |_| true);
-        assert_eq!(faults(&problem, &local.best().schedule), [""; 0], "{problem:?}");
+        assert_eq!(Checker::judge(&problem, &local.best().schedule).faults, [""; 0], "{problem:?}");
         assert_eq!(problem.makespan(&local.best().schedule), local.best().cost);
         let optimum = solve(&problem, &[Goal::Makespan], &Limits::default(), |_| {})
             .unwrap()

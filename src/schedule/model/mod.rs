@@ -39,7 +39,7 @@ pub struct ScheduleModel<'a> {
     stage: &'a Stage,
     tasks: Vec<TaskVars>,
     objective: Var,
-    setups: setups::Setups,
+    setups: setups::SetupVars,
 }
 
 impl<'a> ScheduleModel<'a> {
@@ -58,7 +58,7 @@ impl<'a> ScheduleModel<'a> {
         let tasks = 0..problem.tasks.len();
         let tasks =
             tasks.map(|task| add_variables(&mut model, problem, task, window(task))).collect();
-        let (objective, setups) = (model.int(costs), setups::Setups::default());
+        let (objective, setups) = (model.int(costs), setups::SetupVars::default());
         let mut this = ScheduleModel { model, problem, stage, tasks, objective, setups };
         let is_classic = problem.is_classic();
         (0..problem.tasks.len()).for_each(|task| this.add_times(task, is_classic));

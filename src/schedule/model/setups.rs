@@ -1,6 +1,6 @@
 //! Setups between tasks that follow each other on a resource.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use csp::{Bool, Condition, Domains, Expr, Failure, MAX_VALUE, Propagator, Var, custom, sum};
@@ -8,22 +8,22 @@ use csp::{Bool, Condition, Domains, Expr, Failure, MAX_VALUE, Propagator, Var, c
 use super::monotone::at_least;
 use super::{ScheduleModel, User};
 use crate::schedule::calendar::Calendar;
-use crate::schedule::check::changeovers;
 use crate::schedule::goal::Goal;
 use crate::schedule::problem::{Placement, Problem};
+use crate::schedule::setups::Setups;
 
 /// Over all resources. With more pairs of tasks, setups are only checked: no proof is in reach.
 const MAX_PAIRS: usize = 30_000;
 
 #[derive(Default)]
-pub struct Setups {
+pub struct SetupVars {
     /// Whether two tasks are neighbours on a resource, and the setup between them.
     neighbours: Vec<(Bool, [usize; 3], i64)>,
     /// For resources without those: the time of all their setups.
     totals: Vec<(Var, usize)>,
 }
 
-impl Setups {
+impl SetupVars {
     pub fn total(&self) -> Expr {
         sum(self.neighbours.iter().map(|&(is_next, _, time)| is_next * time))
             + sum(self.totals.iter().map(|total| total.0))
@@ -37,7 +37,7 @@ impl Setups {
             }
         }
         if !self.totals.is_empty() {
-            changeovers(problem, schedule).iter().for_each(|c| totals[c.resource] += c.time);
+            problem.changeovers(schedule).iter().for_each(|c| totals[c.resource] += c.time);
         }
         let neighbours = self.neighbours.iter().map(|n| (n.0.into(), pairs.contains(&n.1).into()));
         neighbours.chain(self.totals.iter().map(|&(var, r)| (var, totals[r]))).collect()
@@ -52,11 +52,13 @@ impl ScheduleModel<'_> {
         let is_counted = self.stage.goals().any(|goal| goal == Goal::Setup);
         for resource in resources() {
             let users = &users[resource];
+            let Some(setups) = &problem.resources[resource].setups else { continue };
             if pairs > MAX_PAIRS {
-                self.check_sequence(resource, users);
+                self.check_sequence(resource, users, setups);
                 continue;
             }
-            let has_shortcut = has_shortcut(problem, resource, users);
+            let families = users.iter().map(|user| problem.tasks[user.task].family).collect();
+            let has_shortcut = setups.has_shortcut(&families);
             if !has_shortcut {
                 self.separate_pairs(resource, users);
             }
@@ -118,36 +120,24 @@ impl ScheduleModel<'_> {
         self.runs_in(user.task, &user.modes).map_or(1.into(), Expr::from)
     }
 
-    fn check_sequence(&mut self, resource: usize, users: &[User]) {
+    fn check_sequence(&mut self, resource: usize, users: &[User], setups: &Arc<Setups>) {
         let (problem, total) = (self.problem, self.model.int(0..=MAX_VALUE));
         self.setups.totals.push((total, resource));
         let times =
             |u: &User| [self.is_there(u), self.tasks[u.task].start.into(), self.end(u.task)];
         let sequence = Sequence {
             own_families: users.iter().map(|user| problem.tasks[user.task].family).collect(),
-            families: problem.families,
-            setups: problem.resources[resource].setups.clone().unwrap_or_default(),
+            setups: setups.clone(),
             calendar: problem.calendars[problem.resources[resource].calendar].clone(),
         };
         self.model.require(custom(users.iter().flat_map(times).chain([total.into()]), sequence));
     }
 }
 
-/// Whether a task in between can make the setups of two others shorter.
-fn has_shortcut(problem: &Problem, resource: usize, users: &[User]) -> bool {
-    let mut seen = BTreeSet::new();
-    let tasks = users.iter().map(|user| user.task);
-    let tasks = Vec::from_iter(tasks.filter(|&task| seen.insert(problem.tasks[task].family)));
-    let setup = |a: &usize, b: &usize| problem.setup(resource, *a, *b);
-    let is_beaten = |a, c| tasks.iter().any(|b| setup(a, b) + setup(b, c) < setup(a, c));
-    tasks.iter().any(|a| tasks.iter().any(|c| is_beaten(a, c)))
-}
-
 /// The arguments are each task's presence, start and end, and then the most time for setups.
 struct Sequence {
     own_families: Vec<usize>,
-    families: usize,
-    setups: Arc<[i64]>,
+    setups: Arc<Setups>,
     calendar: Arc<Calendar>,
 }
 
@@ -157,7 +147,7 @@ impl Propagator for Sequence {
         let mut tasks = Vec::from_iter(tasks.filter(|(times, _)| times[0] == 1));
         tasks.sort_unstable();
         let leaves_time = |pair: &[(&[i64; 3], &usize)]| {
-            let time = self.setups[pair[0].1 * self.families + pair[1].1];
+            let time = self.setups.between(*pair[0].1, *pair[1].1);
             total += time;
             self.calendar.run(pair[0].0[2], time, true).1 <= pair[1].0[1]
         };

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::Presentation;
 use super::axis::Axis;
-use crate::schedule::check::{Changeover, changeovers};
+use crate::schedule::setups::Changeover;
 
 pub const LANE: usize = 22;
 const PADDING: usize = 3;
@@ -73,7 +73,8 @@ impl<'a> Gantt<'a> {
 
     pub fn by_resource(&self) -> Vec<Row> {
         let (problem, mut setups) = (self.shown.problem, BTreeMap::<usize, Vec<Changeover>>::new());
-        changeovers(problem, self.shown.schedule)
+        problem
+            .changeovers(self.shown.schedule)
             .into_iter()
             .for_each(|c| setups.entry(c.resource).or_default().push(c));
         let row = |(index, resource): (usize, &crate::schedule::problem::Resource)| {

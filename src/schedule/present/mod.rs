@@ -10,7 +10,6 @@ mod summary;
 use std::cmp::Reverse;
 
 use super::calendar::Stretch;
-use super::check::changeovers;
 use super::clock::Clock;
 use super::problem::{Placement, Problem};
 use super::solve::Score;
@@ -38,7 +37,8 @@ impl<'a> Presentation<'a> {
             if matches!(problem.clock, Clock::Dated(_)) { starts.min().unwrap_or(0) } else { 0 };
         let (span, users) = ((first, problem.makespan(schedule)), problem.users(schedule));
         let mut work = vec![0.0; users.len()];
-        changeovers(problem, schedule)
+        problem
+            .changeovers(schedule)
             .iter()
             .for_each(|change| work[change.resource] += change.time as f64);
         let busy =

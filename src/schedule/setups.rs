@@ -1,0 +1,101 @@
+//! The working time that a resource needs between two tasks in a row, by their families.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::problem::{Placement, Problem};
+
+/// With more, it takes too long to rule a shortcut out.
+const MAX_FAMILIES_COMPARED: usize = 200;
+
+/// Rows of the table: a time from one family to another. `None` is any other family, or none.
+pub type SetupRows = BTreeMap<(Option<usize>, Option<usize>), i64>;
+
+#[derive(Debug)]
+pub struct Setups {
+    /// The rows that name the resource, and those that name none.
+    pub own: SetupRows,
+    pub common: Arc<SetupRows>,
+    families: usize,
+    /// Derived from the rows, for every pair of families.
+    times: Vec<i64>,
+    longest: i64,
+}
+
+impl Setups {
+    /// A row that names the resource counts first, then one that names both families, then the
+    /// longer.
+    pub fn new(own: SetupRows, common: Arc<SetupRows>, families: usize) -> Self {
+        let mut times = vec![0; families * families];
+        let meant = |family: Option<usize>| family.map_or(0..families, |family| family..family + 1);
+        for rows in [&common, &own] {
+            let mut rows = Vec::from_iter(rows);
+            rows.sort_by_key(|&(&(from, to), &time)| (from.and(to).is_some(), time));
+            for (&(from, to), &time) in rows {
+                let names_both = from.and(to).is_some();
+                for before in meant(from) {
+                    for after in meant(to).filter(|&after| after != before || names_both) {
+                        times[before * families + after] = time;
+                    }
+                }
+            }
+        }
+        let longest = times.iter().copied().max().unwrap_or(0);
+        Setups { own, common, families, times, longest }
+    }
+
+    #[inline]
+    pub fn between(&self, before: usize, after: usize) -> i64 {
+        self.times[before * self.families + after]
+    }
+
+    pub fn longest(&self) -> i64 {
+        self.longest
+    }
+
+    /// Whether a task in between may make the setups of two others shorter.
+    pub fn has_shortcut(&self, families: &BTreeSet<usize>) -> bool {
+        let is_beaten = |first: usize, last: usize| {
+            let by_way_of = |&middle| self.between(first, middle) + self.between(middle, last);
+            families.iter().any(|middle| by_way_of(middle) < self.between(first, last))
+        };
+        families.len() > MAX_FAMILIES_COMPARED
+            || families.iter().any(|&first| families.iter().any(|&last| is_beaten(first, last)))
+    }
+}
+
+/// Two tasks in a row on a resource, with a setup between them.
+pub struct Changeover {
+    pub resource: usize,
+    pub before: usize,
+    pub after: usize,
+    pub time: i64,
+}
+
+impl Problem {
+    /// Between two tasks.
+    #[inline]
+    pub fn setup(&self, resource: usize, before: usize, after: usize) -> i64 {
+        match &self.resources[resource].setups {
+            Some(setups) => setups.between(self.tasks[before].family, self.tasks[after].family),
+            None => 0,
+        }
+    }
+
+    /// When a resource that is free from a time on has worked through a setup.
+    #[inline]
+    pub fn setup_end(&self, resource: usize, from: i64, setup: i64) -> i64 {
+        self.calendars[self.resources[resource].calendar].run(from, setup, true).1
+    }
+
+    pub fn changeovers(&self, schedule: &[Placement]) -> Vec<Changeover> {
+        let mut found = vec![];
+        for (resource, users) in self.users(schedule).iter().enumerate() {
+            for &[(before, _), (after, _)] in users.array_windows() {
+                let time = self.setup(resource, before, after);
+                found.extend((time > 0).then_some(Changeover { resource, before, after, time }));
+            }
+        }
+        found
+    }
+}

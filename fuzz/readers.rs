@@ -100,14 +100,14 @@ fn read_exams(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
 fn read_schedule(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
     let mut read = with_offers(|choices| schedule::read::read(path, choices))?;
     let saved = schedule::read::SavedPlan::open(&folder.join("plan.csv"), &mut read);
-    let schedule::read::Input { mut problem, mut goals, .. } = read;
+    let schedule::read::Input { mut problem, goals, .. } = read;
     if let Ok(saved) = saved
         && let Ok(schedule) = saved.schedule(&problem)?
     {
         schedule::check::Checker::judge(&problem, &schedule);
         saved.start_from(&mut problem, None)?;
     }
-    goals.push(schedule::goal::Goal::Makespan);
+    let goals = schedule::goal::Goals::new(&goals, &problem);
     if is_searched(input) {
         schedule::solve::solve(&problem, &goals, &limits(), |_| {})?;
     }

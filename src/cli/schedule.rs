@@ -14,7 +14,7 @@ use super::{Common, Exit, note, stop_on_signal};
 use crate::limits::Limits;
 use crate::report::{OutputFile, save_and_print};
 use crate::schedule::check::Checker;
-use crate::schedule::goal::Goal;
+use crate::schedule::goal::{Goal, Goals};
 use crate::schedule::obstacle::{Obstacle, excessive_demand};
 use crate::schedule::present::{Presentation, gap};
 use crate::schedule::problem::{Problem, Schedule as Plan};
@@ -37,7 +37,8 @@ Examples:
 pub struct Schedule {
     /// A table of tasks, a folder or workbook of tables, or a benchmark (.txt, .fjs or .sm)
     input: PathBuf,
-    /// What to minimise, the most important first [default: makespan]
+    /// What to minimise, the most important first [default: tardiness if there are due dates, or
+    /// else makespan]
     #[arg(
         long,
         alias = "minimize",
@@ -61,7 +62,10 @@ pub struct Schedule {
     /// For a row with times on several machines: whether it needs all in turn, or any one
     #[arg(long, value_name = "all|any", value_parser = choice(Topic::Machines))]
     machines: Option<Choice>,
-    /// Start from this schedule, and change as little as possible
+    /// Whether a higher priority is more important (weights), or 1 comes first (ranks)
+    #[arg(long, value_name = "weights|ranks", value_parser = choice(Topic::Priorities))]
+    priorities: Option<Choice>,
+    /// Start from this schedule, and change as little as the goals allow
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// With --from: what started before this time stays, and nothing else starts before it
@@ -127,7 +131,7 @@ impl Schedule {
         if self.common.time_limit.is_none() && limits.work.is_none() {
             limits.deadline = Some(limits.started + DEFAULT_TIME_LIMIT);
         }
-        let own = [&self.start, &self.hours, &self.day, &self.machines]
+        let own = [&self.start, &self.hours, &self.day, &self.machines, &self.priorities]
             .into_iter()
             .flatten()
             .chain(&self.capacity);
@@ -138,11 +142,11 @@ impl Schedule {
             self.common.output.iter().map(|path| OutputFile::open(path, &EXTENSIONS, &inputs));
         let files = files.collect::<Result<Vec<_>>>()?;
         book.account.lines().iter().for_each(note);
-        let goals = [&self.minimise[..], &goals].into_iter().find(|goals| !goals.is_empty());
-        let goals = goals.unwrap_or(&[Goal::Makespan]);
+        let goals =
+            Goals::new(if self.minimise.is_empty() { &goals } else { &self.minimise }, &problem);
         let mut answer = match checked {
-            Some(listed) => judge(&problem, goals[0], listed),
-            None => self.search(&problem, goals, &limits)?,
+            Some(listed) => judge(&problem, goals.own.unwrap_or(Goal::Makespan), listed),
+            None => self.search(&problem, &goals, &limits)?,
         };
         answer.fields.extend(book.account.json());
         let shown =
@@ -183,11 +187,11 @@ impl Schedule {
         Ok((input, checked))
     }
 
-    fn search(&self, problem: &Problem, goals: &[Goal], limits: &Limits) -> Result<Answer> {
+    fn search(&self, problem: &Problem, goals: &Goals, limits: &Limits) -> Result<Answer> {
         stop_on_signal(limits);
         let solved = solve(problem, goals, limits, |score| {
-            let (seconds, Score { goal, value, bound }) =
-                (limits.started.elapsed().as_secs_f64(), score);
+            let seconds = limits.started.elapsed().as_secs_f64();
+            let Score { goal, value, bound, .. } = score;
             note(format_args!(
                 "{seconds:7.2} s  {} {value}  bound {bound}  gap {}",
                 goal.name(),

@@ -34,6 +34,16 @@ impl Margins {
         }
         Margins { heads, tails }
     }
+
+    /// Whether links alone make some task miss its pin or deadline.
+    pub fn rule_out(&self, problem: &Problem) -> bool {
+        let mut required = problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional());
+        required.any(|(index, task)| {
+            let head = self.heads[index];
+            task.pin.is_some_and(|pin| pin < head)
+                || task.deadline.is_some_and(|deadline| deadline < least_end(problem, index, head))
+        })
+    }
 }
 
 fn least_end(problem: &Problem, task: usize, head: i64) -> i64 {
@@ -62,7 +72,7 @@ pub fn lower_bound(problem: &Problem, margins: &Margins, goal: Goal) -> i64 {
             let starts = problem.flow_starts();
             ends.filter_map(|(task, _, end)| Some(end - starts[task]?)).sum()
         }
-        Goal::Setup | Goal::Dropped | Goal::Moves | Goal::Shift => 0,
+        Goal::Setup | Goal::Dropped | Goal::Moves | Goal::Shift | Goal::Handovers => 0,
     }
 }
 

@@ -2,13 +2,14 @@
 
 use clap::ValueEnum;
 
+use super::handovers::Handovers;
 use super::problem::{Placement, Problem, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Goal {
     /// The time at which the last task ends
     Makespan,
-    /// How late each task is, times its weight
+    /// How late each task is, times its weight and priority
     Tardiness,
     /// The number of late tasks
     Late,
@@ -18,10 +19,12 @@ pub enum Goal {
     Setup,
     /// The priorities of the optional tasks left out. It comes first unless it is listed
     Dropped,
-    /// With --from: the number of tasks that move. It comes next unless it is listed
+    /// With --from: the number of tasks that move. It follows those that are listed
     Moves,
     /// With --from: how far they move
     Shift,
+    /// The changes of operator or machine, within a job or on a resource, that could be avoided
+    Handovers,
 }
 
 impl Goal {
@@ -30,25 +33,7 @@ impl Goal {
     }
 
     pub fn is_time(self) -> bool {
-        !matches!(self, Goal::Late | Goal::Dropped | Goal::Moves)
-    }
-
-    /// The goals of a search, most important first: those that the user listed, after those that
-    /// optional tasks and an earlier plan bring.
-    pub fn in_order(listed: &[Goal], problem: &Problem) -> Vec<Goal> {
-        let mut goals = vec![];
-        let is_open = |goal| !listed.contains(&goal);
-        if problem.tasks.iter().any(Task::is_optional) && is_open(Goal::Dropped) {
-            goals.push(Goal::Dropped);
-        }
-        let is_replan = problem.tasks.iter().any(|task| task.earlier.is_some());
-        if is_replan && is_open(Goal::Moves) && is_open(Goal::Shift) {
-            goals.extend([Goal::Moves, Goal::Shift]);
-        }
-        for goal in listed {
-            goals.extend((!goals.contains(goal)).then_some(goal));
-        }
-        goals
+        !matches!(self, Goal::Late | Goal::Dropped | Goal::Moves | Goal::Handovers)
     }
 
     pub fn measure(self, problem: &Problem, schedule: &[Placement]) -> i64 {
@@ -72,7 +57,53 @@ impl Goal {
             Goal::Shift => kept()
                 .filter_map(|(_, (task, now))| Some((task.earlier?.start - now.start).abs()))
                 .sum(),
+            Goal::Handovers => Handovers::new(problem).count(problem, schedule),
         }
+    }
+}
+
+/// What a search minimises, the most important first. With none, any schedule will do.
+#[derive(Default)]
+pub struct Goals {
+    /// The first that the user listed, or else the default.
+    pub own: Option<Goal>,
+    /// A schedule is optimal once these are proved.
+    pub ranked: Vec<Goal>,
+    /// These choose among schedules that are equal so far, with a little effort.
+    pub tie_breaks: Vec<Goal>,
+}
+
+impl Goals {
+    pub fn new(listed: &[Goal], problem: &Problem) -> Self {
+        let has = |feature: fn(&Task) -> bool| problem.tasks.iter().any(feature);
+        let applies = |goal: &Goal| match goal {
+            Goal::Makespan | Goal::Flow => true,
+            Goal::Tardiness | Goal::Late => has(|task| task.due.is_some()),
+            Goal::Setup => problem.resources.iter().any(|resource| resource.setups.is_some()),
+            Goal::Dropped => has(Task::is_optional),
+            Goal::Moves | Goal::Shift => has(|task| task.earlier.is_some()),
+            Goal::Handovers => !problem.is_benchmark && has(|task| task.modes.len() > 1),
+        };
+        let usual = [Goal::Tardiness, Goal::Makespan, Goal::Setup, Goal::Handovers];
+        let usual = Vec::from_iter(usual.into_iter().filter(applies));
+        let listed = if listed.is_empty() { &usual[..1] } else { listed };
+
+        let mut ranked = vec![];
+        if applies(&Goal::Dropped) && !listed.contains(&Goal::Dropped) {
+            ranked.push(Goal::Dropped);
+        }
+        let changes = [Goal::Moves, Goal::Shift].into_iter().filter(applies);
+        for goal in listed.iter().copied().chain(changes) {
+            if !ranked.contains(&goal) {
+                ranked.push(goal);
+            }
+        }
+        let tie_breaks = usual.iter().copied().filter(|goal| !ranked.contains(goal)).collect();
+        Goals { own: Some(listed[0]), ranked, tie_breaks }
+    }
+
+    pub fn all(&self) -> Vec<Goal> {
+        [&self.ranked[..], &self.tie_breaks].concat()
     }
 }
 
@@ -82,6 +113,7 @@ pub struct Stage {
     pub goal: Option<Goal>,
     /// More important goals, each with the value that it has reached.
     pub caps: Vec<(Goal, i64)>,
+    pub is_tie_break: bool,
 }
 
 impl Stage {

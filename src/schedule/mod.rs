@@ -6,6 +6,8 @@ pub mod check;
 mod cliques;
 pub mod clock;
 pub mod goal;
+mod handovers;
+mod improver;
 mod local;
 mod model;
 pub mod obstacle;

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use csp::Status;
 
+use super::goal::Goals;
 use super::problem::{Link, Problem};
 use super::solve::solve;
 use crate::limits::Limits;
@@ -140,7 +141,9 @@ impl Obstacle {
                 }
                 let start = end.saturating_sub(share);
                 let mut rest = [&facts[..start], &facts[end..]].concat();
-                let status = solve(&reduced(problem, &rest)?, &[], &limits, |_| {})?.summary.status;
+                let status = solve(&reduced(problem, &rest)?, &Goals::default(), &limits, |_| {})?
+                    .summary
+                    .status;
                 is_minimal &= status != Status::Unknown;
                 end = start;
                 if status == Status::Infeasible {

@@ -44,6 +44,7 @@ pub struct Task {
     pub release: i64,
     pub due: Option<i64>,
     pub deadline: Option<i64>,
+    /// What each unit of lateness costs.
     pub weight: i64,
     /// A start that is fixed.
     pub pin: Option<i64>,
@@ -266,6 +267,10 @@ impl Problem {
         users
     }
 
+    pub fn is_within_job(&self, link: &Link) -> bool {
+        self.tasks[link.before].job == self.tasks[link.after].job
+    }
+
     /// For each task that nothing in its job follows: the first release in that job.
     pub fn flow_starts(&self) -> Vec<Option<i64>> {
         let mut releases = vec![i64::MAX; self.tasks.len()];
@@ -274,8 +279,7 @@ impl Problem {
             .for_each(|task| releases[task.job] = releases[task.job].min(task.release));
         let mut starts = Vec::from_iter(self.tasks.iter().map(|task| Some(releases[task.job])));
         for link in &self.links {
-            starts[link.before]
-                .take_if(|_| self.tasks[link.before].job == self.tasks[link.after].job);
+            starts[link.before].take_if(|_| self.is_within_job(link));
         }
         starts
     }

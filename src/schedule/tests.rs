@@ -12,7 +12,7 @@ use super::bounds::Margins;
 use super::calendar::Hours;
 use super::check::Checker;
 use super::clock::Clock;
-use super::goal::{Goal, Stage};
+use super::goal::{Goal, Goals, Stage};
 use super::local::{first_schedule, search};
 use super::obstacle::{Obstacle, reduced};
 use super::problem::*;
@@ -158,17 +158,14 @@ fn optima_agree_with_brute_force() {
             problem.last_end = Some(last);
         }
         let listed = Vec::from_iter(
-            (0..rng.usize(1..=2)).map(|_| *rng.choice(Goal::value_variants()).unwrap()),
+            (0..rng.usize(..=2)).map(|_| *rng.choice(Goal::value_variants()).unwrap()),
         );
         let limits = Limits { threads: 1 + usize::from(seed % 7 == 0), ..Limits::default() };
-        let solved = solve(&problem, &listed, &limits, |_| {}).unwrap();
+        let goals = Goals::new(&listed, &problem);
+        let solved = solve(&problem, &goals, &limits, |_| {}).unwrap();
         let found =
             solved.schedule.map(|_| Vec::from_iter(solved.scores.iter().map(|score| score.value)));
-        assert_eq!(
-            found,
-            optimum(&problem, &Goal::in_order(&listed, &problem), last),
-            "seed {seed}"
-        );
+        assert_eq!(found, optimum(&problem, &goals.all(), last), "seed {seed}");
         assert_eq!(
             solved.summary.status,
             if found.is_some() { Status::Optimal } else { Status::Infeasible }
@@ -183,7 +180,7 @@ fn obstacles_are_impossible_and_minimal() {
     let mut explained = 0;
     for seed in seeds(300) {
         let (problem, limits) = (random_plan(&mut Rng::with_seed(seed), 3, 8), Limits::default());
-        if solve(&problem, &[], &limits, |_| {}).unwrap().schedule.is_none() {
+        if solve(&problem, &Goals::default(), &limits, |_| {}).unwrap().schedule.is_none() {
             let Obstacle { facts, is_minimal } = Obstacle::of(&problem, &limits).unwrap();
             let is_possible =
                 |facts: &[_]| optimum(&reduced(&problem, facts).unwrap(), &[], 24).is_some();
@@ -205,10 +202,10 @@ fn annealing_keeps_true_costs_on_larger_plans() {
         let mut problem = random_plan(&mut Rng::with_seed(seed), tasks, 10 * tasks as i64);
         problem.tasks.iter_mut().for_each(|task| (task.pin, task.deadline) = (None, None));
         problem.links.iter_mut().filter(|_| seed % 2 == 0).for_each(|link| link.most = None);
-        let goal = Goal::value_variants()[seed as usize % 8];
+        let goal = Goal::value_variants()[seed as usize % Goal::value_variants().len()];
         let start = first_schedule(&problem, &Margins::of(&problem), &[goal]);
         if faults(&problem, &start).is_empty() {
-            let stage = Stage { goal: Some(goal), caps: vec![] };
+            let stage = Stage { goal: Some(goal), ..Stage::default() };
             let mut local = search(&problem, &stage, &start, seed, None);
             (0..4).for_each(|_| local.turn(&mut |_| true));
             let best = local.best();
@@ -220,7 +217,12 @@ fn annealing_keeps_true_costs_on_larger_plans() {
             );
             improved += u32::from(best.cost < goal.measure(&problem, &start));
             let limits = Limits { work: Some(300), ..Limits::default() };
-            assert!(solve(&problem, &[goal], &limits, |_| {}).unwrap().schedule.is_some());
+            assert!(
+                solve(&problem, &Goals::new(&[goal], &problem), &limits, |_| {})
+                    .unwrap()
+                    .schedule
+                    .is_some()
+            );
         }
     }
     assert!(improved > 12, "{improved}");

@@ -95,6 +95,11 @@ impl<'a> Exchange<'a> {
         allowed.map_err(|limit| self.stop(limit)).is_ok()
     }
 
+    /// Ends the search as the node limit would, for a worker that sees no more to gain.
+    pub fn give_up(&self) {
+        self.stop(Limit::Nodes);
+    }
+
     fn lock(&self) -> MutexGuard<'_, Best<'a>> {
         self.best.lock().expect("no worker panicked")
     }

@@ -29,6 +29,7 @@ pub enum Topic {
     Day,
     Capacity,
     Machines,
+    Priorities,
 }
 
 impl Topic {
@@ -67,7 +68,10 @@ impl Topic {
     /// Whether it takes one value at most.
     pub fn is_single(self) -> bool {
         use Topic::*;
-        matches!(self, Dates | Decimal | Clock | Layout | Start | Hours | Day | Machines)
+        matches!(
+            self,
+            Dates | Decimal | Clock | Layout | Start | Hours | Day | Machines | Priorities
+        )
     }
 }
 
@@ -110,6 +114,7 @@ impl Choice {
             Topic::Clock => (is_among(&["12", "24"]), "must be 12 or 24"),
             Topic::Layout => (is_among(&["ticks", "columns"]), "must be ticks or columns"),
             Topic::Machines => (is_among(&["all", "any"]), "must be all or any"),
+            Topic::Priorities => (is_among(&["weights", "ranks"]), "must be weights or ranks"),
             Topic::Ignore | Topic::Fill | Topic::Start | Topic::Hours | Topic::Day => {
                 (!word.is_empty(), "must not be empty")
             }

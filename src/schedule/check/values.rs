@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::schedule::goal::Goal;
+use crate::schedule::problem::Mode;
 
 impl Checker<'_> {
     pub fn value(&self, goal: Goal) -> i64 {
@@ -30,7 +31,29 @@ impl Checker<'_> {
                 .filter(|(_, is)| !is.is_dropped())
                 .map(|(was, is)| (is.start - was.start).abs())
                 .sum(),
+            Goal::Handovers => self.handovers(),
         }
+    }
+
+    fn handovers(&self) -> i64 {
+        let tasks = &self.problem.tasks;
+        let resources = |modes: &[Mode]| -> HashSet<usize> {
+            let lasting = modes.iter().filter(|mode| mode.duration > 0);
+            lasting.flat_map(|mode| &mode.demands).map(|demand| demand.0).collect()
+        };
+        let is_handover = |pair: &[usize; 2]| {
+            let could_have = pair.map(|task| resources(&tasks[task].modes));
+            let has =
+                pair.map(|task| resources(&tasks[task].modes[self.schedule[task].mode..][..1]));
+            let mut shared = could_have[0].intersection(&could_have[1]);
+            shared.any(|resource| has[0].contains(resource) != has[1].contains(resource))
+        };
+        let linked =
+            self.problem.links.iter().map(|link| [link.before, link.after]).filter(|pair| {
+                tasks[pair[0]].job == tasks[pair[1]].job
+                    && pair.iter().all(|&task| self.is_kept(task))
+            });
+        linked.chain(self.in_a_row().map(|(_, pair)| pair)).filter(is_handover).count() as i64
     }
 
     fn flow(&self) -> i64 {

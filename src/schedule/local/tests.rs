@@ -5,7 +5,7 @@ use super::search;
 use crate::limits::Limits;
 use crate::schedule::bounds::{Margins, lower_bound};
 use crate::schedule::check::Checker;
-use crate::schedule::goal::{Goal, Stage};
+use crate::schedule::goal::{Goal, Goals, Stage};
 use crate::schedule::problem::{Link, Mode, Placement, Problem, Resource, Task};
 use crate::schedule::solve::solve;
 
@@ -93,7 +93,7 @@ fn optima_and_bounds_agree_with_brute_force() {
             "{problem:?}"
         );
         let limits = Limits { threads: [1, 2, 8][seed as usize % 3], ..Limits::default() };
-        let summary = solve(&problem, &[Goal::Makespan], &limits, |_| {}).unwrap().summary;
+        let summary = solve(&problem, &Goals::new(&[], &problem), &limits, |_| {}).unwrap().summary;
         assert_eq!(
             (summary.objective, summary.bound),
             (Some(optimum), Some(optimum)),
@@ -110,12 +110,12 @@ fn local_search_stays_valid_and_mostly_meets_the_engine() {
             random_problem(&mut Rng::with_seed(seed), 14, [1, 16, 1000][seed as usize % 3]);
         let start = greedy(&problem, &Margins::of(&problem));
         assert_eq!(Checker::judge(&problem, &start).faults, [""; 0], "{problem:?}");
-        let stage = Stage { goal: Some(Goal::Makespan), caps: vec![] };
+        let stage = Stage { goal: Some(Goal::Makespan), ..Stage::default() };
         let mut local = search(&problem, &stage, &start, seed, None);
         local.turn(&mut |_| true);
         assert_eq!(Checker::judge(&problem, &local.best().schedule).faults, [""; 0], "{problem:?}");
         assert_eq!(problem.makespan(&local.best().schedule), local.best().cost);
-        let optimum = solve(&problem, &[Goal::Makespan], &Limits::default(), |_| {})
+        let optimum = solve(&problem, &Goals::new(&[], &problem), &Limits::default(), |_| {})
             .unwrap()
             .summary
             .objective;

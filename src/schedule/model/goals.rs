@@ -12,6 +12,7 @@ impl ScheduleModel<'_> {
         let (problem, tasks) = (self.problem, 0..self.tasks.len());
         let total = match goal {
             Goal::Makespan => return self.limit_makespan(&most),
+            Goal::Handovers => return self.limit_handovers(most),
             Goal::Setup => self.setups.total(),
             Goal::Flow => {
                 let flow = |(task, from): (usize, Option<i64>)| {
@@ -19,7 +20,9 @@ impl ScheduleModel<'_> {
                 };
                 sum(problem.flow_starts().into_iter().enumerate().filter_map(flow))
             }
-            _ => sum(tasks.filter_map(|task| self.share(goal, task))),
+            Goal::Tardiness | Goal::Late | Goal::Dropped | Goal::Moves | Goal::Shift => {
+                sum(tasks.filter_map(|task| self.share(goal, task)))
+            }
         };
         self.model.require(total.le(most));
     }
@@ -53,7 +56,7 @@ impl ScheduleModel<'_> {
                 let stays = start.ge(earlier.start) & start.le(earlier.start);
                 (!self.runs_in(index, &[earlier.mode]).into_iter().fold(stays, |a, b| a & b)).into()
             }
-            Goal::Makespan | Goal::Setup | Goal::Flow => return None,
+            Goal::Makespan | Goal::Setup | Goal::Flow | Goal::Handovers => return None,
         })
     }
 }

@@ -1,14 +1,17 @@
 //! A scheduling problem as a model on the engine.
 
 mod goals;
+mod handovers;
 mod monotone;
 mod setups;
 
 use std::ops::RangeInclusive;
 
 use csp::{
-    Bool, Condition, Expr, Model, Solution, Task, Var, any_of, cumulative, disjunctive, sum,
+    Bool, Condition, Expr, MAX_VALUE, Model, Solution, Task, Var, any_of, cumulative, disjunctive,
+    sum,
 };
+use num_integer::div_ceil;
 use smallvec::SmallVec;
 
 use self::monotone::at_least;
@@ -39,6 +42,9 @@ pub struct ScheduleModel<'a> {
     stage: &'a Stage,
     tasks: Vec<TaskVars>,
     objective: Var,
+    /// The cost that each unit of the objective stands for. It is 1 unless that would pass the
+    /// engine's range.
+    unit: i64,
     setups: setups::SetupVars,
 }
 
@@ -58,8 +64,10 @@ impl<'a> ScheduleModel<'a> {
         let tasks = 0..problem.tasks.len();
         let tasks =
             tasks.map(|task| add_variables(&mut model, problem, task, window(task))).collect();
-        let (objective, setups) = (model.int(costs), setups::SetupVars::default());
-        let mut this = ScheduleModel { model, problem, stage, tasks, objective, setups };
+        let unit = 1 + costs.end() / MAX_VALUE;
+        let objective = model.int(div_ceil(*costs.start(), unit)..=div_ceil(*costs.end(), unit));
+        let setups = setups::SetupVars::default();
+        let mut this = ScheduleModel { model, problem, stage, tasks, objective, unit, setups };
         let is_classic = problem.is_classic();
         (0..problem.tasks.len()).for_each(|task| this.add_times(task, is_classic));
         this.add_links();
@@ -70,10 +78,23 @@ impl<'a> ScheduleModel<'a> {
         }
         stage.caps.iter().for_each(|&(goal, cap)| this.limit(goal, cap.into()));
         if let Some(goal) = stage.goal {
-            this.limit(goal, objective.into());
+            this.limit(goal, objective * unit);
             this.model.minimise(objective);
         }
         this
+    }
+
+    pub fn cost(&self, schedule: &[Placement]) -> i64 {
+        self.stage.cost(self.problem, schedule)
+    }
+
+    pub fn objective_for(&self, cost: i64) -> i64 {
+        div_ceil(cost, self.unit)
+    }
+
+    /// The least cost that has an objective.
+    pub fn least_cost(&self, objective: i64) -> i64 {
+        ((objective - 1) * self.unit + 1).max(0)
     }
 
     fn end(&self, task: usize) -> Expr {
@@ -184,7 +205,7 @@ impl<'a> ScheduleModel<'a> {
     /// The value of every variable in a schedule.
     pub fn assignment(&self, schedule: &[Placement]) -> Vec<(Var, i64)> {
         let mut values = self.setups.assignment(self.problem, schedule);
-        values.push((self.objective, self.stage.cost(self.problem, schedule)));
+        values.push((self.objective, self.objective_for(self.cost(schedule))));
         for (task, (vars, placement)) in self.tasks.iter().zip(schedule).enumerate() {
             values.push((vars.start, placement.start));
             values.extend(vars.end.map(|end| (end, self.problem.end(schedule, task))));

@@ -97,7 +97,7 @@ impl Presentation<'_> {
         let goals = self
             .scores
             .iter()
-            .map(|s| json!({ "goal": s.goal.name(), "value": s.value, "bound": s.bound }));
+            .map(|s| json!({ "goal": s.goal.name(), "value": s.value, "bound": s.bound, "tie_break": s.is_tie_break }));
         let lists = [
             ("goals", Value::from_iter(goals)),
             ("late", json!(Vec::from_iter(self.late().into_iter().map(|late| name(late.0))))),

@@ -40,15 +40,21 @@ impl Presentation<'_> {
             Goal::Dropped => "Priority left out",
             Goal::Moves => "Tasks moved",
             Goal::Shift => "Total shift",
+            Goal::Handovers => "Handovers",
         };
         let (value, bound) = (shown(score.value), shown(score.bound));
-        match (score.bound == score.value, is_first) {
+        let given = if is_first { "" } else { " given the above" };
+        match score.bound == score.value {
             _ if score.value == 0 && goal == Goal::Dropped => "No task is left out.".to_owned(),
-            (true, true) => format!("{name} {value}, proved optimal."),
-            (true, false) => format!("{name} {value}, proved optimal given the above."),
-            _ if is_dated => format!("{name} {value}. No schedule ends before {bound}."),
-            _ if score.bound == 0 => format!("{name} {value}, the best found."),
-            _ => format!("{name} {value}. No schedule has less than {bound} (gap {}).", gap(score)),
+            true => format!("{name} {value}, proved optimal{given}."),
+            false if score.bound == 0 || score.is_tie_break => {
+                format!("{name} {value}, the best found.")
+            }
+            false if is_dated => format!("{name} {value}. No schedule ends before {bound}{given}."),
+            false => format!(
+                "{name} {value}. No schedule has less than {bound}{given} (gap {}).",
+                gap(score)
+            ),
         }
     }
 
@@ -56,12 +62,12 @@ impl Presentation<'_> {
     pub(super) fn findings(&self) -> Vec<String> {
         let (problem, clock) = (self.problem, self.problem.clock);
         let name = |task: usize| problem.tasks[task].in_words();
-        let mut lines = Vec::from_iter(self.scores.iter().enumerate().map(|(i, &s)| {
-            self.score_in_words(
-                s,
-                self.scores[..i].iter().all(|s| (s.goal, s.value) == (Goal::Dropped, 0)),
-            )
-        }));
+        let mut lines = vec![];
+        let mut is_first = true;
+        for &score in self.scores.iter().filter(|score| !score.is_tie_break || score.value > 0) {
+            lines.push(self.score_in_words(score, is_first));
+            is_first &= (score.goal, score.value) == (Goal::Dropped, 0);
+        }
         lines.push(format!(
             "Tasks: {}. Resources: {}.",
             problem.tasks.len(),

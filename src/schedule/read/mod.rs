@@ -14,6 +14,7 @@ mod network;
 mod optional;
 mod outline;
 mod plan;
+mod priorities;
 mod resources;
 mod schema;
 mod setups;
@@ -34,7 +35,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::goal::Goal;
-use super::problem::Problem;
+use super::problem::{Problem, Task};
 use crate::input::{Source, extension};
 use crate::table::source::{WORKBOOK_EXTENSIONS, foreign};
 use crate::table::values::Unit;
@@ -47,6 +48,9 @@ const MAX_RESOURCES: i64 = 10_000;
 const MAX_AMOUNT: i64 = 1_000_000_000;
 /// Leaves the engine room to add a duration to any start.
 const MAX_HORIZON: i64 = csp::MAX_VALUE / 2;
+
+/// Leaves room to add up the costs of a schedule that is far from the best.
+const MAX_TARDINESS: i128 = 1 << 59;
 
 pub struct Input {
     pub problem: Problem,
@@ -91,9 +95,13 @@ pub fn read(path: &Path, choices: Choices) -> Result<Input> {
         input.problem.tasks.iter().flat_map(|task| task.modes.iter().map(|m| m.duration).max());
     let horizon = horizon.max(longest.sum());
     ensure!(horizon <= MAX_HORIZON, "{path}: the durations add up to more than {MAX_HORIZON}");
-    let weights: i64 = input.problem.tasks.iter().map(|task| task.weight).sum();
-    let worst = weights.checked_mul(horizon + MAX_AMOUNT).filter(|&worst| worst < 1 << 59);
-    ensure!(worst.is_some(), "{path}: the weights and durations are too large together");
+    let worst_cost =
+        |task: &Task| Some(i128::from(task.weight) * i128::from((horizon - task.due?).max(1)));
+    let worst: i128 = input.problem.tasks.iter().filter_map(worst_cost).sum();
+    ensure!(
+        worst <= MAX_TARDINESS,
+        "{path}: the weights, priorities and durations are too large together"
+    );
     Ok(input)
 }
 

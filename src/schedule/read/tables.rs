@@ -18,8 +18,8 @@ use crate::schedule::problem::Problem;
 use crate::table::lists::items;
 use crate::table::{Book, Choice, Choices, Schema, Table, Topic, key};
 
-const TOPICS: [Topic; 5] =
-    [Topic::Start, Topic::Hours, Topic::Day, Topic::Capacity, Topic::Machines];
+const TOPICS: [Topic; 6] =
+    [Topic::Start, Topic::Hours, Topic::Day, Topic::Capacity, Topic::Machines, Topic::Priorities];
 
 pub fn read(path: &Path, choices: Choices) -> Result<Input> {
     let mut book = Book::open(path, &ALL, choices)?;
@@ -53,9 +53,7 @@ pub fn read(path: &Path, choices: Choices) -> Result<Input> {
     let has_calendar = has_hours || downtime.iter().any(|(table, _)| table.row_count() > 0);
     let reader =
         TaskReader { table: &tasks, assignments: assignments.as_ref(), times, has_calendar };
-    let reading = account.add(&tasks);
-    let families = reader.read(&mut resources, &mut problem, reading)?;
-    reading.count(resources.list.len(), "resource");
+    let families = reader.read(&mut resources, &mut problem, account)?;
     account.remarks.extend(resources.names.remark().into_iter().chain(families.remark()));
     for table in listed.iter().chain(&assignments) {
         account.add(table);

@@ -11,15 +11,15 @@ use super::needs::Needs;
 use super::network::Network;
 use super::optional::bridge_optional_tasks;
 use super::outline::Outline;
+use super::priorities::weigh;
 use super::resources::Resources;
 use super::schema::*;
 use super::times::{Edge, Times};
 use super::{MAX_AMOUNT, MAX_MODES, cycle_in_words};
 use crate::schedule::problem::{Link, Problem, Task};
-use crate::table::values::{Span, integer, truth};
-use crate::table::{Names, Reading, Row, Table};
+use crate::table::values::{Span, truth};
+use crate::table::{Account, Column, Names, Row, Table};
 
-const MAX_WEIGHT: i64 = 1_000_000;
 const MAX_FAMILIES: usize = 1_000;
 
 pub struct TaskReader<'a> {
@@ -30,18 +30,13 @@ pub struct TaskReader<'a> {
     pub has_calendar: bool,
 }
 
-fn priority(text: &str) -> Result<i64, String> {
-    let level = ["low", "medium", "high"].iter().position(|level| level.eq_ignore_ascii_case(text));
-    level.map_or_else(|| integer(text, 1..=MAX_WEIGHT), |level| Ok(100_i64.pow(level as u32)))
-}
-
 impl TaskReader<'_> {
     /// Adds the tasks, their links and their jobs. Returns the names of the families from 1 on.
     pub fn read(
         &self,
         resources: &mut Resources,
         problem: &mut Problem,
-        reading: &mut Reading,
+        account: &mut Account,
     ) -> Result<Names> {
         let table = self.table;
         ensure!(table.row_count() > 0, "{} has no tasks", table.name());
@@ -74,9 +69,11 @@ impl TaskReader<'_> {
         problem.families = families.len() + 1;
         needs.finish(resources, problem)?;
         let ties = network.ties()?;
+        let reading = account.add(table);
         reading
             .count(work.len(), "task")
-            .count(ties.iter().filter(|tie| tie.after < table.row_count()).count(), "link");
+            .count(ties.iter().filter(|tie| tie.after < table.row_count()).count(), "link")
+            .count(resources.list.len(), "resource");
         reading.leave_out(table.row_count() - work.len(), "of summaries");
         let mut tasks = vec![0; rows.len()];
         work.iter().enumerate().for_each(|(task, &row)| tasks[row] = task);
@@ -98,6 +95,12 @@ impl TaskReader<'_> {
         }
         bridge_optional_tasks(problem)?;
         assign_jobs(work.iter().map(|&row| rows[row]), problem)?;
+        // A summary's cell serves the rows under it that have none.
+        let cell = |task: usize, column: &'static Column| {
+            let mut cells = outline.lineage(work[task]).map(|row| rows[row].get(column));
+            cells.find(|cell| !cell.is_empty()).unwrap_or(rows[work[task]].get(column))
+        };
+        account.remarks.extend(weigh(table, &mut problem.tasks, cell)?);
         Ok(families)
     }
 
@@ -130,9 +133,8 @@ impl TaskReader<'_> {
         task.due = times.moment(row.get(&DUE), Edge::End)?;
         task.deadline = times.moment(row.get(&DEADLINE), Edge::End)?;
         task.pin = times.moment(row.get(&PIN), Edge::Start)?;
-        task.weight = row.get(&WEIGHT).integer(0..=MAX_WEIGHT)?.unwrap_or(1);
         if row.get(&OPTIONAL).parse(truth)? == Some(true) {
-            task.priority = Some(row.get(&PRIORITY).parse(priority)?.unwrap_or(1));
+            task.priority = Some(1);
         }
         if task.pin.is_some_and(|pin| pin < 0) {
             let cause = format!("this is before the plan starts, on {}", times.clock.moment(0));

@@ -50,6 +50,12 @@ impl<'a> Board<'a> {
         self.marks.truncate(tasks);
     }
 
+    /// The last task on a resource, if that takes one at a time.
+    pub fn last_on(&self, resource: usize) -> Option<usize> {
+        let last = self.stacks[resource].last()?;
+        (self.problem.resources[resource].capacity == 1).then_some(last.task)
+    }
+
     /// The first slot of a task in a mode, from a time on.
     #[inline]
     pub fn slot(&mut self, task: usize, mode: &Mode, mut from: i64) -> Slot {

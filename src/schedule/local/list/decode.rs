@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::board::Board;
 use super::draft::{BROKEN, Draft, ENDS, Entry, MAKESPAN, Totals};
 use crate::schedule::goal::Goal;
+use crate::schedule::handovers::Handovers;
 use crate::schedule::problem::{Link, Problem};
 
 /// How often a task's predecessors are put off, to keep a longest wait.
@@ -17,6 +18,8 @@ pub struct Decoder<'a> {
     pub board: Board<'a>,
     pub incoming: Vec<SmallVec<[Link; 1]>>,
     horizon: i64,
+    /// Only if they are a goal, since they are slow to count.
+    handovers: Option<Handovers>,
     flow_starts: Vec<Option<i64>>,
     /// By task, during one decoding: the time that it is put off to, and its retries.
     delays: Vec<(i64, u8)>,
@@ -33,12 +36,13 @@ impl Link {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, goals: &[Goal]) -> Self {
         Decoder {
             problem,
             board: Board::new(problem),
             incoming: problem.incoming_links(),
             horizon: problem.horizon(),
+            handovers: goals.contains(&Goal::Handovers).then(|| Handovers::new(problem)),
             flow_starts: problem.flow_starts(),
             delays: vec![(0, 0); problem.tasks.len()],
             delayed: vec![],
@@ -93,6 +97,20 @@ impl<'a> Decoder<'a> {
         self.board.book(task, if entry.is_dropped { &[] } else { held }, entry.end);
     }
 
+    /// From the tasks before one that is about to be booked.
+    #[inline]
+    fn handovers_to(&self, entries: &[Entry], task: usize) -> i64 {
+        let Some(handovers) = &self.handovers else { return 0 };
+        let problem = self.problem;
+        let links = self.incoming[task].iter().filter(|link| problem.is_within_job(link));
+        let linked = links.map(|link| link.before).filter(|&before| !entries[before].is_dropped);
+        let held = problem.tasks[task].modes[entries[task].mode].held();
+        let queued = held.iter().filter_map(|&(resource, _)| self.board.last_on(resource));
+        let turn = |task: usize| (task, entries[task].mode);
+        let hands_over = |&before: &usize| handovers.is_between(problem, turn(before), turn(task));
+        linked.chain(queued).filter(hands_over).count() as i64
+    }
+
     /// Places one task, or else puts off a predecessor, and returns the place to go back to.
     #[inline]
     fn place(&mut self, draft: &mut Draft, place: usize, may_retry: bool) -> Result<(), usize> {
@@ -122,6 +140,7 @@ impl<'a> Decoder<'a> {
         }
         (entry.place, entry.start, entry.end) = (place, slot.start, slot.end);
         entries[index] = entry;
+        let handovers = self.handovers_to(entries, index);
         self.book(index, &entry);
 
         let mut totals = draft.totals[place];
@@ -137,6 +156,7 @@ impl<'a> Decoder<'a> {
             totals[Goal::Setup as usize] += slot.setup;
             totals[Goal::Shift as usize] +=
                 task.earlier.map_or(0, |e| (slot.start - e.start).abs());
+            totals[Goal::Handovers as usize] += handovers;
             totals[BROKEN] += broken;
             totals[ENDS] += slot.end;
         }

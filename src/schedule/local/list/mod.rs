@@ -33,7 +33,7 @@ fn minds_due_dates(mut goals: impl Iterator<Item = Goal>) -> bool {
 }
 
 pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> Schedule {
-    let mut decoder = Decoder::new(problem);
+    let mut decoder = Decoder::new(problem, &[]);
     let dispatcher = Dispatcher::new(problem, margins, minds_due_dates(goals.iter().copied()));
     let fresh = dispatcher.dispatch(&mut decoder, Rule::USUAL).schedule();
     if problem.tasks.iter().all(|task| task.earlier.is_none()) {
@@ -53,7 +53,7 @@ pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> S
 /// The same order of tasks without needless waiting, unless that harms a goal.
 pub fn tidied(problem: &Problem, goals: &[Goal], schedule: Schedule) -> Schedule {
     let mut draft = Draft::of(problem, &schedule);
-    Decoder::new(problem).decode_all(&mut draft);
+    Decoder::new(problem, goals).decode_all(&mut draft);
     let is_kept = |&goal: &Goal| draft.total()[goal as usize] <= goal.measure(problem, &schedule);
     if draft.total()[BROKEN] == 0 && goals.iter().all(is_kept) {
         draft.schedule()
@@ -110,14 +110,16 @@ impl<'a> Annealer<'a> {
             Some(Goal::Makespan) => 0.5 / tasks as f64,
             Some(Goal::Tardiness) => 0.1,
             Some(Goal::Flow | Goal::Setup | Goal::Shift) | None => 0.001,
-            _ => 1.0 / (tasks as f64 * problem.makespan(start).max(1) as f64).sqrt() / tasks as f64,
+            Some(Goal::Late | Goal::Dropped | Goal::Moves | Goal::Handovers) => {
+                1.0 / (tasks as f64 * problem.makespan(start).max(1) as f64).sqrt() / tasks as f64
+            }
         };
         let length = FIRST_MOVES_PER_TASK * tasks as u64;
         let mut this = Annealer {
             problem,
             stage,
             deadline,
-            decoder: Decoder::new(problem),
+            decoder: Decoder::new(problem, &Vec::from_iter(stage.goals())),
             mover: Mover::new(problem, seed),
             dispatcher: Dispatcher::new(
                 problem,

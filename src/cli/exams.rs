@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use clap::{Args, ValueEnum, value_parser};
 use csp::Stats;
 use serde_json::{Value, json};
 
-use super::reading::{Reading, choice};
+use super::reading::{Reading, choice, open_outputs};
 use super::{Common, Exit, note, stop_on_signal};
 use crate::exams::check::check;
 use crate::exams::fewest::{choose_periods, named_periods};
@@ -22,7 +22,8 @@ use crate::exams::solve::{Job, Solved};
 use crate::exams::weights::{Cost, MAX_WEIGHT};
 use crate::limits::Limits;
 use crate::report::{OutputFile, Summary, print_verdict, save_and_print};
-use crate::table::{Account, Choice, Choices, Topic};
+use crate::table::write::MAX_SHEET_ROWS;
+use crate::table::{Account, Book, Choice, Choices, Topic};
 
 /// Make an exam timetable with no clashes, that is kind to students
 #[derive(Args)]
@@ -63,7 +64,7 @@ pub struct Exams {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    common: Common,
+    pub(super) common: Common,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -128,7 +129,7 @@ impl Exams {
             self.reading.run(&self.layout, |choices| self.read(choices))?;
         book.account.lines().iter().for_each(note);
         self.weight.iter().for_each(|&(cost, weight)| problem.weights[cost] = weight);
-        let files = self.open_outputs(&problem, &book.files)?;
+        let files = self.open_outputs(&problem, &book)?;
         let (earlier, mut periods_bound) = (
             draft
                 .as_ref()
@@ -240,11 +241,7 @@ impl Exams {
         Ok(())
     }
 
-    fn open_outputs(
-        &self,
-        problem: &Problem,
-        inputs: &[PathBuf],
-    ) -> Result<Vec<(OutputFile, Format)>> {
+    fn open_outputs(&self, problem: &Problem, book: &Book) -> Result<Vec<(OutputFile, Format)>> {
         use Format::*;
         let formats = [
             ("html", Page),
@@ -256,12 +253,11 @@ impl Exams {
             ("sol", Solution),
             ("zip", PersonalCalendars),
         ];
-        let inputs: Vec<&Path> =
-            inputs.iter().chain(&self.from).chain(&self.check).map(PathBuf::as_path).collect();
-        let open = |path: &PathBuf| {
-            let (file, format) = OutputFile::open(path, &formats, &inputs)?;
+        let files = open_outputs(&self.common.output, &formats, book)?;
+        let enrolments: usize = problem.students.iter().map(|student| student.exams.len()).sum();
+        for &(ref file, format) in &files {
             let has_times = problem.periods.first().is_some_and(|period| period.begins().is_some());
-            let name = path.display();
+            let name = file.path().display();
             ensure!(
                 has_times || !matches!(format, Calendar | PersonalCalendars),
                 "{name} needs periods with a date and a start"
@@ -274,9 +270,12 @@ impl Exams {
                 problem.origin != Origin::Tables || format != Solution,
                 "{name} needs a Toronto or ITC2007 instance"
             );
-            Ok((file, format))
-        };
-        self.common.output.iter().map(open).collect()
+            ensure!(
+                !self.with_students || format != Workbook || enrolments <= MAX_SHEET_ROWS,
+                "{name} would need a row for each of {enrolments} enrolments, and a sheet holds {MAX_SHEET_ROWS}. Write a .csv or a .json instead"
+            );
+        }
+        Ok(files)
     }
 
     /// `None`, once it has said why, if the rows do not make a whole timetable.

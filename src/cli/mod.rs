@@ -5,10 +5,11 @@ mod queens;
 mod reading;
 mod schedule;
 mod setup;
+mod signals;
 mod solve;
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -18,7 +19,8 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use csp::Status;
 
 use crate::limits::Limits;
-use crate::report::{Summary, limit_name};
+use crate::report::{EarlierOutputs, Summary, limit_name, note};
+use signals::stop_on_signal;
 
 /// A small, very fast constraint solver.
 #[derive(Parser)]
@@ -46,6 +48,18 @@ enum Command {
     Minizinc(setup::Minizinc),
     Starter(setup::Starter),
     Completions(setup::Completions),
+}
+
+impl Command {
+    fn outputs(&self) -> Vec<&PathBuf> {
+        match self {
+            Command::Queens(queens) => queens.common.output.iter().collect(),
+            Command::Exams(exams) => exams.common.output.iter().collect(),
+            Command::Schedule(schedule) => schedule.common.output.iter().collect(),
+            Command::Solve(solve) => solve.common.output.iter().collect(),
+            Command::Minizinc(_) | Command::Starter(_) | Command::Completions(_) => vec![],
+        }
+    }
 }
 
 /// The options of every command.
@@ -123,31 +137,26 @@ enum Exit {
     NoAnswer = 3,
 }
 
-/// From here on, Ctrl-C and SIGTERM stop the search instead of the program. A second one ends it.
-fn stop_on_signal(limits: &Limits) {
-    let cancel = limits.cancel.clone();
-    let mut first: Option<std::time::Instant> = None;
-    // Without a handler a signal ends the program, which loses nothing that was saved before.
-    let _ = ctrlc::set_handler(move || {
-        cancel.cancel();
-        // One keypress or `timeout` can deliver a signal twice.
-        if first.get_or_insert_with(std::time::Instant::now).elapsed() > Duration::from_secs(1) {
-            std::process::exit(Exit::NoAnswer as i32);
-        }
-    });
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-fn note(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
-}
-
 fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
 }
 
+/// MiniZinc gives a solver only flags and a FlatZinc file, which stands for `csp solve`.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let is_model = |word: &OsString| word.as_encoded_bytes().ends_with(b".fzn");
+    let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    let lacks_command = words.get(1).is_some_and(|first| is_flag(first) || is_model(first));
+    if lacks_command && words.iter().any(is_model) {
+        words.insert(1, "solve".into());
+    }
+    words
+}
+
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let command = Cli::parse_from(arguments()).command;
+    let earlier = EarlierOutputs::of(command.outputs());
+    let result = match command {
         Command::Queens(queens) => queens.run(),
         Command::Exams(exams) => exams.run(),
         Command::Schedule(schedule) => schedule.run(),
@@ -156,12 +165,18 @@ pub fn run() -> ExitCode {
         Command::Starter(starter) => starter.run(),
         Command::Completions(completions) => completions.run(),
     };
-    let exit = result.unwrap_or_else(|error| {
-        if error.downcast_ref().is_some_and(is_closed_pipe) {
-            return Exit::Solved;
+    let exit = match result {
+        Ok(Exit::Solved) => Exit::Solved,
+        Ok(exit) => {
+            earlier.name_those_left("");
+            exit
         }
-        note(format_args!("error: {error:#}"));
-        Exit::BadInput
-    });
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Exit::Solved,
+        Err(error) => {
+            note(format_args!("error: {error:#}"));
+            earlier.name_those_left(&error.to_string());
+            Exit::BadInput
+        }
+    };
     ExitCode::from(exit as u8)
 }

@@ -1,9 +1,12 @@
 //! The options that say how to read tables.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::table::{Choice, Choices, Topic, with_way_on};
+use crate::report::OutputFile;
+use crate::table::{Book, Choice, Choices, Topic, with_way_on};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading tables (each is repeatable, and can be a row of settings)")]
@@ -46,6 +49,25 @@ pub struct Reading {
 /// A parser for an option's value.
 pub fn choice(topic: Topic) -> impl Fn(&str) -> Result<Choice, String> + Clone {
     move |text| Choice::new(topic, text).map_err(|fault| format!("it {fault}"))
+}
+
+/// Opens outputs that are no input of this run, and would be none of the next.
+pub fn open_outputs<'a, F: Copy>(
+    paths: impl IntoIterator<Item = &'a PathBuf>,
+    formats: &[(&str, F)],
+    book: &Book,
+) -> Result<Vec<(OutputFile, F)>> {
+    let inputs = Vec::from_iter(book.files.iter().map(PathBuf::as_path));
+    let files = OutputFile::open_all(paths, formats, &inputs)?;
+    for (file, _) in &files {
+        if [file.path(), file.target()].into_iter().any(|path| book.would_read(path)) {
+            bail!(
+                "cannot write {}: the next run would take it for one of the tables in its folder. Give it another name or folder",
+                file.path().display()
+            );
+        }
+    }
+    Ok(files)
 }
 
 impl Reading {

@@ -9,10 +9,10 @@ use clap::{Args, ValueEnum};
 use csp::Status;
 use serde_json::{Map, Value, json};
 
-use super::reading::{Reading, choice};
+use super::reading::{Reading, choice, open_outputs};
 use super::{Common, Exit, note, stop_on_signal};
 use crate::limits::Limits;
-use crate::report::{OutputFile, save_and_print};
+use crate::report::save_and_print;
 use crate::schedule::check::Checker;
 use crate::schedule::goal::{Goal, Goals};
 use crate::schedule::obstacle::{Obstacle, excessive_demand};
@@ -80,7 +80,7 @@ pub struct Schedule {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    common: Common,
+    pub(super) common: Common,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -137,10 +137,7 @@ impl Schedule {
             .chain(&self.capacity);
         let (Input { problem, goals, book, .. }, checked) =
             self.reading.run(own, |choices| self.read(choices))?;
-        let inputs = Vec::from_iter(book.files.iter().map(PathBuf::as_path));
-        let files =
-            self.common.output.iter().map(|path| OutputFile::open(path, &EXTENSIONS, &inputs));
-        let files = files.collect::<Result<Vec<_>>>()?;
+        let files = open_outputs(&self.common.output, &EXTENSIONS, &book)?;
         book.account.lines().iter().for_each(note);
         let goals =
             Goals::new(if self.minimise.is_empty() { &goals } else { &self.minimise }, &problem);
@@ -168,7 +165,9 @@ impl Schedule {
             Ok(())
         };
         answer.verdict.iter().filter(|_| self.format == Format::Csv).for_each(note);
-        let wanted = files.into_iter().filter(|file| shown.is_some() || file.1 == Format::Json);
+        let tells_why =
+            |format| format == Format::Json || format == Format::Text && answer.verdict.is_some();
+        let wanted = files.into_iter().filter(|file| shown.is_some() || tells_why(file.1));
         save_and_print(wanted, self.format, answer.exit == Exit::Solved, write)
             .map(|()| answer.exit)
     }

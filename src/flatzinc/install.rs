@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use serde_json::json;
+
+use crate::report::OutputFile;
 
 /// Each file follows a line `%% name`.
 const LIBRARY: &str = include_str!("library.mzn");
@@ -20,9 +21,16 @@ pub fn usual_folder() -> Result<PathBuf> {
     Ok(Path::new(&home).join(folder).join("solvers"))
 }
 
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(text.as_bytes()).and_then(|()| file.commit())
+fn replace(path: &Path, text: &str) -> Result<()> {
+    let (mut file, ()) = OutputFile::open(path, &[("mzn", ()), ("msc", ())], &[])?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
+}
+
+/// Each name and text, whatever line ends the library was checked out with.
+fn files_of(library: &str) -> impl Iterator<Item = (&str, &str)> {
+    let files = library.split("\n%% ").skip(1).filter_map(|file| file.split_once('\n'));
+    files.map(|(name, text)| (name.trim_end(), text))
 }
 
 /// Returns the path of the configuration.
@@ -34,21 +42,29 @@ pub fn install(folder: &Path) -> Result<PathBuf> {
         "name": "csp",
         "description": env!("CARGO_PKG_DESCRIPTION"),
         "version": env!("CARGO_PKG_VERSION"),
-        "executable": [program.to_string_lossy(), "solve"],
+        // MiniZinc's Python package takes only a path here, so the command is implied.
+        "executable": program.to_string_lossy(),
         "mznlib": "csp",
         "tags": ["cp", "lcg", "int"],
         "stdFlags": ["-a", "-f", "-i", "-n", "-p", "-r", "-s", "-t", "-v"],
         "supportsFzn": true,
         "needsSolns2Out": true,
     });
-    let write = || -> std::io::Result<()> {
+    let write = || -> Result<()> {
         fs::create_dir_all(&library)?;
-        for (name, text) in LIBRARY.split("\n%% ").skip(1).filter_map(|file| file.split_once('\n'))
-        {
+        for (name, text) in files_of(LIBRARY) {
             replace(&library.join(name), text)?;
         }
         replace(&path, &format!("{configuration:#}\n"))
     };
     write().with_context(|| format!("cannot write in {}", folder.display()))?;
     Ok(path)
+}
+
+#[test]
+fn names_do_not_depend_on_line_ends() {
+    let names = |library| Vec::from_iter(files_of(library).map(|file| file.0));
+    let converted = LIBRARY.replace('\n', "\r\n");
+    assert_eq!(names(&converted), names(LIBRARY));
+    assert!(names(LIBRARY).contains(&"redefinitions.mzn"));
 }

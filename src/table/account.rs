@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Table;
+use super::{Schema, Table};
 use crate::report::{counted, listed};
 
 const MAX_LISTED: usize = 12;
@@ -159,6 +159,10 @@ impl Account {
 
     pub fn add_parts(&mut self, parts: &[Table]) -> &mut Reading {
         self.readings.push_mut(Reading::of(parts))
+    }
+
+    pub fn has_read(&self, schema: &Schema) -> bool {
+        self.readings.iter().any(|reading| reading.table == schema.name)
     }
 
     pub fn lines(&self) -> Vec<String> {

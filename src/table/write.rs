@@ -6,6 +6,9 @@ use anyhow::Result;
 use chrono::NaiveDateTime;
 use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
 
+/// Under the header.
+pub const MAX_SHEET_ROWS: usize = (1 << 20) - 1;
+
 #[derive(Clone)]
 pub enum Cell {
     Text(String),

@@ -8,6 +8,7 @@ mod limits;
 mod long_counts;
 mod queens;
 mod reading;
+mod results;
 mod schedule;
 mod setup;
 

@@ -79,8 +79,9 @@ impl<'a> Outputs<'a> {
         kinds.extend((!args.count).then_some(("svg", Kind::Picture)));
         kinds.extend(args.trace.then_some(("html", Kind::Page)));
         let (mut printers, mut pictures, mut pages) = (vec![], vec![], vec![]);
-        for path in &args.common.output {
-            match OutputFile::open(path, &kinds, &Vec::from_iter(args.board.as_deref()))? {
+        let inputs = Vec::from_iter(args.board.as_deref());
+        for opened in OutputFile::open_all(&args.common.output, &kinds, &inputs)? {
+            match opened {
                 (file, Kind::Text(format)) => {
                     printers.push(Printer::new(Destination::File(file), format, args.unique))
                 }
@@ -186,13 +187,14 @@ impl<'a> Outputs<'a> {
         if self.sheet.total > picture::MAX_SOLUTIONS as u64 {
             note(format_args!("The picture shows the first {} solutions.", picture::MAX_SOLUTIONS));
         }
+        let is_result = status != Status::Infeasible;
         for mut picture in self.pictures {
             self.sheet.write(&mut picture)?;
-            picture.commit()?;
+            picture.conclude(is_result)?;
         }
         for printer in self.printers {
             if let Destination::File(file) = printer.out {
-                file.commit()?;
+                file.conclude(is_result)?;
             }
         }
         Ok(())

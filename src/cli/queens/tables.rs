@@ -32,14 +32,10 @@ struct Table {
 impl Table {
     fn open(args: &Queens, header: String) -> Result<Self> {
         let inputs = Vec::from_iter(args.board.as_deref());
-        let files = args
-            .common
-            .output
-            .iter()
-            .map(|path| OutputFile::open(path, &[("txt", false), ("json", true)], &inputs));
+        let formats = [("txt", false), ("json", true)];
         let mut table = Table {
             is_json: args.format == Some(Format::Json),
-            files: files.collect::<Result<_>>()?,
+            files: OutputFile::open_all(&args.common.output, &formats, &inputs)?,
             text: String::new(),
             rows: vec![],
             overall: Summary::of_search(false, None, Stats::default()),
@@ -78,7 +74,7 @@ impl Table {
         let json = format!("{}\n", Value::from(object));
         for (mut file, is_json) in self.files {
             file.write_all(if is_json { &json } else { &self.text }.as_bytes())?;
-            file.commit()?;
+            file.conclude(self.overall.status != csp::Status::Unknown)?;
         }
         if self.is_json {
             io::stdout().write_all(json.as_bytes())?;

@@ -55,7 +55,7 @@ pub struct Solve {
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
     #[command(flatten)]
-    common: Common,
+    pub(super) common: Common,
 }
 
 /// How often solutions are flushed.
@@ -72,10 +72,9 @@ impl Solve {
         limits.deadline =
             limits.deadline.or(own_limit.and_then(|limit| limits.started.checked_add(limit)));
         let formats = [("txt", Format::Text), ("json", Format::Json)];
-        let files =
-            self.common.output.iter().map(|path| OutputFile::open(path, &formats, &[&self.model]));
+        let files = OutputFile::open_all(&self.common.output, &formats, &[&self.model])?;
         let is_eager = self.all || self.intermediate || self.number.is_some();
-        let printer = Printer::new(self.format, files.collect::<Result<_>>()?, is_eager);
+        let printer = Printer::new(self.format, files, is_eager);
         let printer = Arc::new(Mutex::new(printer));
         stop_on_signal(&limits);
         let (sender, receiver) = channel();

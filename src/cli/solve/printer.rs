@@ -112,7 +112,8 @@ impl Printer {
             Format::Text => write!(out, "{text}"),
             Format::Json => writeln!(out, "{opening}],{}", &fields[1..]),
         });
-        let saved = Vec::from_iter(self.files.drain(..).map(|file| file.0.commit()));
+        let saved =
+            Vec::from_iter(self.files.drain(..).map(|file| file.0.conclude(self.found > 0)));
         saved.into_iter().collect::<Result<()>>()?;
         Ok(self.fault.take().map_or_else(|| self.out.flush(), Err)?)
     }

@@ -28,7 +28,10 @@ pub enum SavedTimetable {
 impl SavedTimetable {
     pub fn open(path: &Path, book: &mut Book) -> Result<Self> {
         Ok(match extension(path).as_str() {
-            "sol" => SavedTimetable::Solution(Source::read(path)?),
+            "sol" => {
+                book.files.push(path.to_owned());
+                SavedTimetable::Solution(Source::read(path)?)
+            }
             _ => SavedTimetable::Table(book.read_beside(path, &TIMETABLE)?.into()),
         })
     }

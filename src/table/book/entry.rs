@@ -80,15 +80,19 @@ impl Entry {
         let mut entries = vec![];
         for file in files {
             let entry = Entry::of_file(file?.path());
-            let extension = extension(entry.label.as_ref());
-            let mut known = TEXT_EXTENSIONS.iter().chain(&WORKBOOK_EXTENSIONS);
-            // Office programs and file managers leave hidden files beside the real ones.
-            if known.any(|known| *known == extension) && !entry.label.starts_with(['.', '~']) {
+            if entry.is_table_file() {
                 entries.push(entry);
             }
         }
         entries.sort_by(|a, b| a.label.cmp(&b.label));
         Ok(entries)
+    }
+
+    pub fn is_table_file(&self) -> bool {
+        let extension = extension(self.label.as_ref());
+        let mut known = TEXT_EXTENSIONS.iter().chain(&WORKBOOK_EXTENSIONS);
+        // Office programs and file managers leave hidden files beside the real ones.
+        known.any(|known| *known == extension) && !self.label.starts_with(['.', '~'])
     }
 
     pub fn is_called(&self, name: &str) -> bool {

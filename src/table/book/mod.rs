@@ -21,6 +21,8 @@ pub struct Book {
     entries: Vec<Entry>,
     /// Every table that the command knows. A file that is opened for one table has none.
     schemas: &'static [&'static Schema],
+    /// The titles of tables that would change the answer, but are not read.
+    unread: Option<&'static Vocabulary>,
     choices: Rc<Choices>,
     /// Those of each table that was read, as sentences.
     headings: Vec<String>,
@@ -54,6 +56,7 @@ impl Book {
             workbook: None,
             entries: vec![],
             schemas,
+            unread: None,
             choices,
             headings: vec![],
             files: vec![path.to_owned()],
@@ -246,7 +249,8 @@ impl Book {
     }
 
     /// Ends the reading. A table with one of the `unread` titles would change the answer.
-    pub fn close(&mut self, unread: &Vocabulary) -> Result<()> {
+    pub fn close(&mut self, unread: &'static Vocabulary) -> Result<()> {
+        self.unread = Some(unread);
         let matters = |entry: &&Entry| !entry.is_hidden && !self.is_ignored(entry);
         if let Some(Entry { label, .. }) =
             self.entries.iter().filter(matters).find(|entry| unread.has(&entry.title))

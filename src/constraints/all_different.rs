@@ -11,7 +11,7 @@ pub struct AllDifferent;
 
 impl Relation for AllDifferent {
     fn holds(&self, values: &[i64]) -> bool {
-        let mut sorted = SmallVec::<[i64; 32]>::from_slice(values);
+        let mut sorted = SmallVec::<i64, 32>::from(values);
         sorted.sort_unstable();
         sorted.windows(2).all(|pair| pair[0] != pair[1])
     }

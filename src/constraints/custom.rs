@@ -180,7 +180,7 @@ impl<P: Propagator> Propagate for Running<P> {
         let (propagator, args) = (&self.custom.0, &self.args);
         // The cost of the user's code is unknown, and a time limit must still be noticed.
         store.work += 256;
-        let values: Option<SmallVec<[i64; 8]>> = args.iter().map(|&x| store.value(x)).collect();
+        let values: Option<SmallVec<i64, 8>> = args.iter().map(|&x| store.value(x)).collect();
         if let Some(values) = values {
             if propagator.holds(&values) {
                 return Ok(());

@@ -20,7 +20,7 @@ impl<F: Fn(&[i64]) -> bool + Send + Sync> Propagator for Predicate<F> {
         if max - min >= MAX_TRACKED_SPAN {
             return Ok(());
         }
-        let mut values: SmallVec<[i64; 8]> = (0..domains.arity()).map(|a| domains.min(a)).collect();
+        let mut values: SmallVec<i64, 8> = (0..domains.arity()).map(|a| domains.min(a)).collect();
         for value in min..=max {
             values[last] = value;
             if domains.contains(last, value) && !self.0(&values) {

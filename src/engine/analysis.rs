@@ -56,7 +56,7 @@ impl Engine {
     /// A clause without glue is kept for good.
     pub fn learn(&mut self, nogood: &Nogood) {
         self.backtrack(nogood.level);
-        let clause: smallvec::SmallVec<[Lit; 32]> = nogood.lits.iter().map(|&lit| !lit).collect();
+        let clause: smallvec::SmallVec<Lit, 32> = nogood.lits.iter().map(|&lit| !lit).collect();
         if let [only] = clause[..] {
             return self.assert(only);
         }

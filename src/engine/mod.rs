@@ -122,7 +122,7 @@ impl Engine {
 
     /// Like `add_clause`, but a clause with glue counts as learnt, and may be dropped.
     pub fn add_clause_with_glue(&mut self, lits: impl IntoIterator<Item = Lit>, glue: u16) {
-        let mut lits: SmallVec<[Lit; 8]> =
+        let mut lits: SmallVec<Lit, 8> =
             lits.into_iter().filter(|&lit| !self.store.is_false(lit)).collect();
         if lits.iter().any(|&lit| self.store.is_true(lit)) {
             return;

@@ -46,10 +46,10 @@ struct Entry {
     propagator: Box<dyn Propagate>,
     /// It runs only while this is true.
     guard: Lit,
-    scope: SmallVec<[u32; 4]>,
+    scope: SmallVec<u32, 4>,
 }
 
-type Subscribers = SmallVec<[u32; 4]>;
+type Subscribers = SmallVec<u32, 4>;
 
 #[derive(Default)]
 pub(super) struct Queue {

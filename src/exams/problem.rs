@@ -118,7 +118,7 @@ pub enum RuleKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Placement {
     pub period: usize,
-    pub seats: SmallVec<[(usize, u32); 2]>,
+    pub seats: SmallVec<(usize, u32), 2>,
 }
 
 /// One placement for each exam.

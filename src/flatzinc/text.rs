@@ -245,7 +245,7 @@ impl<'a> Reader<'a> {
                 "a declaration, a constraint or the solve item",
             )?;
             match self.value(0, false)? {
-                Value::Set(domain) => this.domain = Some(domain).filter(|_| this.refusal.is_none()),
+                Value::Set(domain) => this.domain = this.refusal.is_none().then_some(domain),
                 _ => this.refusal = Some(NO_FLOATS),
             }
         }

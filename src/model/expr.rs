@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Bool, Condition, Error, Var};
 use crate::constraints::Function;
@@ -28,7 +28,7 @@ pub(super) const MAX_DEPTH: u16 = 200;
 /// ```
 #[derive(Clone)]
 pub struct Expr {
-    pub(super) terms: SmallVec<[(i64, Term); 1]>,
+    pub(super) terms: SmallVec<(i64, Term), 1>,
     pub(super) constant: i64,
     pub(super) depth: u16,
 }
@@ -56,7 +56,7 @@ pub(super) fn exprs(items: impl IntoIterator<Item = impl Into<Expr>>) -> Vec<Exp
 
 impl Expr {
     fn of(term: Term, depth: u16) -> Self {
-        Expr { terms: smallvec![(1, term)], constant: 0, depth }
+        Expr { terms: [(1, term)].into(), constant: 0, depth }
     }
 
     /// Carries a mistake along until the model is solved.

@@ -138,7 +138,7 @@ impl Lowering<'_> {
 
     /// Adds to `defined` the literals that must be true for the expression to have a value.
     fn sum(&mut self, expr: &Expr, defined: &mut Vec<Lit>) -> Result<Sum, Error> {
-        let mut terms = SmallVec::<[(i64, View); 4]>::new();
+        let mut terms = SmallVec::<(i64, View), 4>::new();
         for (coefficient, term) in &expr.terms {
             let view = match term {
                 Term::Var(var) => View::of(self.model.index_of(*var)?),

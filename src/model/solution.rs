@@ -124,7 +124,7 @@ impl<'a> Evaluator<'a> {
         self.sum(expr)?.try_into().ok()
     }
 
-    fn all(&mut self, exprs: &[Expr]) -> Option<SmallVec<[i64; 32]>> {
+    fn all(&mut self, exprs: &[Expr]) -> Option<SmallVec<i64, 32>> {
         exprs.iter().map(|expr| self.integer(expr)).collect()
     }
 

@@ -40,7 +40,7 @@ impl Symmetry {
 
 /// Whether a solution stands for its class: no rotation or reflection of it comes earlier.
 pub fn is_first_of_class(columns: &[usize]) -> bool {
-    let mut image = smallvec::SmallVec::<[usize; 32]>::from_slice(columns);
+    let mut image = smallvec::SmallVec::<usize, 32>::from(columns);
     MOVES.iter().all(|symmetry| {
         symmetry.apply(columns, &mut image);
         *columns <= *image

@@ -165,9 +165,9 @@ impl Problem {
             }
             places.push(known[&key]);
         }
-        let mut teams = HashMap::<SmallVec<[usize; 4]>, usize>::new();
+        let mut teams = HashMap::<SmallVec<usize, 4>, usize>::new();
         for mode in self.tasks.iter_mut().flat_map(|task| &mut task.modes) {
-            let mut team: SmallVec<_> =
+            let mut team: SmallVec<_, 4> =
                 mode.demands.iter().map(|demand| places[demand.0]).collect();
             team.retain(|calendar| *calendar != 0);
             team.sort_unstable();

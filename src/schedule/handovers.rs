@@ -11,7 +11,7 @@ pub type Turn = (usize, usize);
 /// resource of capacity 1. They make a handover if only one has a resource that both could have.
 pub struct Handovers {
     /// By task, in order: the resources of all its modes.
-    candidates: Vec<SmallVec<[usize; 4]>>,
+    candidates: Vec<SmallVec<usize, 4>>,
 }
 
 impl Handovers {

@@ -34,7 +34,7 @@ pub struct Task {
     pub name: String,
     /// What people call it, if its name is an identifier.
     pub title: Box<str>,
-    pub modes: SmallVec<[Mode; 1]>,
+    pub modes: SmallVec<Mode, 1>,
     /// In the table of tasks.
     pub line: usize,
     pub job: usize,
@@ -57,7 +57,7 @@ pub struct Task {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mode {
     /// Resources, each with a positive amount.
-    pub demands: SmallVec<[(usize, i64); 1]>,
+    pub demands: SmallVec<(usize, i64), 1>,
     /// In working time. A task that takes no time holds no resource.
     pub duration: i64,
     pub calendar: usize,
@@ -128,7 +128,7 @@ impl Resource {
 }
 
 impl Mode {
-    pub fn new(duration: i64, demands: SmallVec<[(usize, i64); 1]>) -> Self {
+    pub fn new(duration: i64, demands: SmallVec<(usize, i64), 1>) -> Self {
         Mode { duration, demands, calendar: 0 }
     }
 
@@ -143,7 +143,7 @@ impl Mode {
 }
 
 impl Task {
-    pub fn new(name: String, modes: SmallVec<[Mode; 1]>) -> Self {
+    pub fn new(name: String, modes: SmallVec<Mode, 1>) -> Self {
         let (line, job, family, release, weight) = (0, 0, 0, 0, 1);
         let (due, deadline, pin, priority, earlier) = Default::default();
         let pauses = true;
@@ -319,13 +319,13 @@ impl Problem {
         mode.demands.iter().map(|&(resource, _)| resource).find(|&r| self.resources[r].is_machine)
     }
 
-    pub fn successors(&self) -> Vec<SmallVec<[usize; 2]>> {
+    pub fn successors(&self) -> Vec<SmallVec<usize, 2>> {
         let mut successors = vec![SmallVec::new(); self.tasks.len()];
         self.links.iter().for_each(|link| successors[link.before].push(link.after));
         successors
     }
 
-    pub fn incoming_links(&self) -> Vec<SmallVec<[Link; 1]>> {
+    pub fn incoming_links(&self) -> Vec<SmallVec<Link, 1>> {
         let mut incoming = vec![SmallVec::new(); self.tasks.len()];
         self.links.iter().for_each(|&link| incoming[link.after].push(link));
         incoming

@@ -27,6 +27,6 @@ impl Budget {
     pub fn spend(&self, nodes: u64) -> Result<(), Limit> {
         let Some(left) = &self.nodes_left else { return Ok(()) };
         let pay = |left: u64| (left > 0).then(|| left.saturating_sub(nodes));
-        left.fetch_update(Relaxed, Relaxed, pay).map(drop).map_err(|_| Limit::Nodes)
+        left.try_update(Relaxed, Relaxed, pay).map(drop).map_err(|_| Limit::Nodes)
     }
 }

@@ -136,7 +136,7 @@ fn best_separator(text: &str, schema: &Schema, choices: &Choices) -> Trial {
     if present != b" " {
         present.retain(|&separator| separator != b' ');
     }
-    let all = [b','].into_iter().chain(present.into_iter().filter(|&other| other != b','));
+    let all = std::iter::once(b',').chain(present.into_iter().filter(|&other| other != b','));
     let trials = all.filter_map(|separator| Trial::new(text, separator, schema, choices));
     trials.min_by_key(|trial| Reverse(trial.merit())).expect("a comma always serves")
 }

@@ -10,7 +10,7 @@ use super::heading::without_accents;
 use crate::input::nearest_name;
 
 /// Most names are short, and there may be millions.
-pub type Key = SmallVec<[u8; 16]>;
+pub type Key = SmallVec<u8, 16>;
 
 pub struct Names {
     /// What they are names of.
@@ -37,7 +37,7 @@ pub fn key(name: &str) -> String {
 
 pub fn packed_key(name: &str) -> Key {
     // One pass, since every name in a table gets it.
-    let mut packed = Key::from_slice(name.trim_ascii().as_bytes());
+    let mut packed = Key::from(name.trim_ascii().as_bytes());
     let mut is_plain = true;
     let mut previous = 0;
     for byte in packed.as_mut_slice() {
@@ -67,7 +67,7 @@ fn loose_key(key: &[u8]) -> Option<Key> {
     if digits.bytes().all(|byte| byte.is_ascii_digit()) {
         let zeros =
             digits.bytes().take(digits.len().saturating_sub(1)).take_while(|&byte| byte == b'0');
-        loose.extend_from_slice(&digits.as_bytes()[zeros.count()..]);
+        loose.extend(&digits.as_bytes()[zeros.count()..]);
     } else {
         let unaccented = (!text.is_ascii()).then(|| without_accents(text));
         let bytes = unaccented.as_deref().unwrap_or(text).trim_end_matches('.').as_bytes();

@@ -64,7 +64,7 @@ impl Propagate for AtMost {
     /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.
     fn explain(&self, store: &Store, lit: Lit, position: usize, why: &mut Vec<Lit>) {
         let supposed = !lit;
-        let (mut excess, mut raised) = (self.sum.constant - 1, SmallVec::<[_; 64]>::new());
+        let (mut excess, mut raised) = (self.sum.constant - 1, SmallVec::<_, 64>::new());
         for (&(a, x), &floor) in self.sum.terms.iter().zip(&self.floors) {
             let bound = match store.lower(x) {
                 _ if x == supposed.signed() => supposed.bound(),

@@ -12,7 +12,7 @@ const MAX_SUM: i128 = 1 << 61;
 /// `Σ coefficient · variable + constant`, with each variable once and positive coefficients.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sum {
-    pub(super) terms: SmallVec<[(i64, Signed); 2]>,
+    pub(super) terms: SmallVec<(i64, Signed), 2>,
     pub(super) constant: i64,
 }
 
@@ -20,7 +20,7 @@ impl Sum {
     /// Merges repeated variables, and refuses a sum that could overflow.
     pub fn new(store: &Store, terms: &[(i64, View)], constant: i64) -> Result<Self, Overflow> {
         let mut constant = i128::from(constant);
-        let mut merged: SmallVec<[(i128, usize); 4]> = SmallVec::new();
+        let mut merged: SmallVec<(i128, usize), 4> = SmallVec::new();
         for &(coefficient, view) in terms {
             let coefficient = i128::from(coefficient);
             constant += coefficient * i128::from(view.offset);
@@ -31,7 +31,7 @@ impl Sum {
             kept.0 += if next.1 == kept.1 { next.0 } else { 0 };
             next.1 == kept.1
         });
-        merged.retain(|&mut (coefficient, var)| coefficient != 0 && var != 0);
+        merged.retain(|&(coefficient, var)| coefficient != 0 && var != 0);
         let worst = merged.iter().fold(constant.abs(), |worst, &(coefficient, var)| {
             let magnitude = store.min(View::of(var)).abs().max(store.max(View::of(var)).abs());
             worst.saturating_add(coefficient.abs().saturating_mul(magnitude.max(1).into()))
@@ -57,7 +57,7 @@ impl Sum {
     /// Folds in the fixed variables and divides by the coefficients' common factor, rounding the
     /// constant up. Also tells whether the division was exact.
     pub(super) fn reduced(mut self, store: &Store) -> (Sum, bool) {
-        self.terms.retain(|&mut (a, x)| {
+        self.terms.retain(|&(a, x)| {
             store.value(x.into()).inspect(|value| self.constant += a * value).is_none()
         });
         let factor = self.terms.iter().fold(0, |factor, &(a, _)| gcd(factor, a)).max(1);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use serde_json::json;
 
 use super::{Presentation, Row};
@@ -17,7 +17,7 @@ impl Presentation<'_> {
         self.problem.title.as_deref().unwrap_or("Exam timetable")
     }
 
-    fn period_card(&self, period: usize, rows: &[Row], faults: &[Vec<&str>]) -> Markup {
+    fn period_card(&self, period: usize, rows: &[Row], faults: &[Vec<&str>]) -> Html {
         let (details, rows) = (
             &self.problem.periods[period],
             &rows[rows.partition_point(|row| row.period < period)
@@ -45,7 +45,7 @@ impl Presentation<'_> {
         }
     }
 
-    fn room_use(&self, rows: &[Row]) -> Markup {
+    fn room_use(&self, rows: &[Row]) -> Html {
         let (problem, mut loads) = (self.problem, BTreeMap::<(usize, usize), u32>::new());
         rows.iter()
             .filter_map(|row| Some(((row.room?, row.period), row.seats)))
@@ -71,7 +71,7 @@ impl Presentation<'_> {
         }
     }
 
-    fn look_up(&self, rows: &[Row]) -> Markup {
+    fn look_up(&self, rows: &[Row]) -> Html {
         let places = Vec::from_iter(rows.iter().map(|row| {
             json!([
                 self.when(row.period),
@@ -104,7 +104,7 @@ impl Presentation<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title()) }
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (Html::from_already_escaped_const(include_str!("page.css"))) }
                 }
                 body style=(format!("--across:{across}")) {
                     h1 { (self.title()) }
@@ -123,7 +123,7 @@ impl Presentation<'_> {
                     @if !problem.rooms.is_empty() { (self.room_use(&rows)) }
                     h2 { "Summary" }
                     table { @for (label, count) in self.figures() { tr { th { (label) } td { (count) } } } }
-                    script { (PreEscaped(include_str!("page.js"))) }
+                    script { (Html::from_already_escaped_const(include_str!("page.js"))) }
                 }
             }
         };

@@ -57,9 +57,7 @@ impl Mover<'_> {
         for &(unit, to) in &self.steps {
             for sitting in graph.units[unit].sittings.clone() {
                 let wishes = match wish {
-                    Wish::Room(wisher, room) if wisher == sitting => {
-                        SmallVec::from_elem((room, i32::MAX), 1)
-                    }
+                    Wish::Room(wisher, room) if wisher == sitting => [(room, i32::MAX)].into(),
                     Wish::SameRooms => rooms.seatings[sitting]
                         .shares
                         .iter()

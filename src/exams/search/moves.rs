@@ -17,7 +17,7 @@ pub(super) enum Wish {
 }
 
 /// Rooms, each with the most students to seat there.
-type Wishes = SmallVec<[(u16, i32); 2]>;
+type Wishes = SmallVec<(u16, i32), 2>;
 
 /// A kick throws out at most this many units, and prices this many periods for each.
 const MAX_VICTIMS: usize = 8;

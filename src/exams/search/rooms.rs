@@ -19,7 +19,7 @@ pub struct Share {
 #[derive(Clone, Default)]
 pub struct Seating {
     pub period: usize,
-    pub shares: SmallVec<[Share; 2]>,
+    pub shares: SmallVec<Share, 2>,
 }
 
 #[derive(Clone)]

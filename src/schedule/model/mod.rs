@@ -25,7 +25,7 @@ struct TaskVars {
     /// Only if the time that it takes can vary.
     end: Option<Var>,
     /// Whether each mode is used. Empty if there is no choice.
-    modes: SmallVec<[Bool; 2]>,
+    modes: SmallVec<Bool, 2>,
 }
 
 /// A task on one resource.
@@ -33,7 +33,7 @@ struct User {
     task: usize,
     amount: i64,
     /// The modes in which it holds that amount.
-    modes: SmallVec<[usize; 2]>,
+    modes: SmallVec<usize, 2>,
 }
 
 pub struct ScheduleModel<'a> {

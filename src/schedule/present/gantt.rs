@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::Presentation;
 use super::axis::Axis;
@@ -20,7 +20,7 @@ pub struct Row {
     /// Shown small, beside the label.
     pub detail: String,
     pub height: usize,
-    pub strip: Markup,
+    pub strip: Html,
 }
 
 pub struct Gantt<'a> {
@@ -40,7 +40,7 @@ impl<'a> Gantt<'a> {
     }
 
     /// The breaks of each calendar, drawn once for all the rows that use them.
-    pub fn definitions(&self) -> Markup {
+    pub fn definitions(&self) -> Html {
         let (problem, Axis { from, to, .. }) = (self.shown.problem, self.axis);
         let of_tasks = self
             .shown
@@ -63,7 +63,7 @@ impl<'a> Gantt<'a> {
     }
 
     /// The labels of the axis, with lines that reach down `depth` pixels.
-    pub fn ruler(&self, ticks: i64, depth: usize) -> Markup {
+    pub fn ruler(&self, ticks: i64, depth: usize) -> Html {
         html! { @for (time, label) in self.axis.ticks(ticks) {
             @let x = self.axis.place(time);
             line.tick x1=(x) x2=(x) y1="4" y2=(depth) {}
@@ -130,7 +130,7 @@ impl<'a> Gantt<'a> {
     }
 
     /// The tasks are in order of start. Those that overlap get lanes of their own.
-    fn row(&self, label: &str, tasks: &[usize], calendar: Option<usize>, under: Markup) -> Row {
+    fn row(&self, label: &str, tasks: &[usize], calendar: Option<usize>, under: Html) -> Row {
         let (mut taken, mut free, mut lanes) = (BinaryHeap::new(), BTreeSet::new(), 0);
         let bars = html! { @for &task in tasks { ({
             while let Some(&Reverse((end, lane))) = taken.peek() && end <= self.shown.schedule[task].start {
@@ -154,7 +154,7 @@ impl<'a> Gantt<'a> {
     }
 
     /// Solid while there is work, and pale through a pause.
-    fn bar(&self, index: usize, lane: usize) -> Markup {
+    fn bar(&self, index: usize, lane: usize) -> Html {
         let (shown, axis, problem) = (self.shown, self.axis, self.shown.problem);
         let (task, start, end) =
             (&problem.tasks[index], shown.schedule[index].start, shown.end(index));
@@ -181,7 +181,7 @@ impl<'a> Gantt<'a> {
         }
     }
 
-    fn limits(&self, index: usize, height: usize) -> Markup {
+    fn limits(&self, index: usize, height: usize) -> Html {
         let (task, clock) = (&self.shown.problem.tasks[index], self.axis.clock);
         let limits = [("due", task.due), ("deadline", task.deadline)];
         html! { @for (kind, time) in limits {

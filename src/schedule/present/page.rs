@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::Presentation;
 use super::gantt::{Gantt, LANE, Row};
 
-const STYLE: PreEscaped<&str> = PreEscaped(include_str!("gantt.css"));
+const STYLE: Html = Html::from_already_escaped_const(include_str!("gantt.css"));
 /// The labels on the axis, at the least zoom.
 const TICKS: i64 = 14;
 /// Each doubles the width.
@@ -24,7 +24,7 @@ const KEY: [(&str, &str); 6] = [
     ("deadline", "Deadline"),
 ];
 
-fn key() -> Markup {
+fn key() -> Html {
     html! { @for ((kind, words), x) in KEY.into_iter().zip((2..).step_by(115)) {
         @match kind {
             "due" | "deadline" => line class=(kind) x1=(x + 12) x2=(x + 12) y1="2" y2="18" {},
@@ -43,7 +43,7 @@ fn shortened(text: &str, most: usize) -> String {
 }
 
 /// Control characters would make the picture invalid XML.
-fn write_markup(markup: Markup, mut out: impl Write) -> io::Result<()> {
+fn write_markup(markup: Html, mut out: impl Write) -> io::Result<()> {
     out.write_all(
         markup.into_string().replace(|c: char| c.is_control() && c != '\n', " ").as_bytes(),
     )
@@ -99,7 +99,7 @@ impl Presentation<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { "Schedule" }
-                    style { (STYLE) (PreEscaped(include_str!("page.css"))) }
+                    style { (STYLE) (Html::from_already_escaped_const(include_str!("page.css"))) }
                 }
                 body {
                     h1 { "Schedule" }
@@ -125,7 +125,7 @@ impl Presentation<'_> {
                         } }
                     }
                     div #tip hidden {}
-                    script { (PreEscaped(include_str!("page.js"))) }
+                    script { (Html::from_already_escaped_const(include_str!("page.js"))) }
                 }
             }
         };

@@ -29,7 +29,7 @@ impl Presentation<'_> {
     fn row(&self, index: usize) -> Vec<Cell> {
         let (task, placement) = (&self.problem.tasks[index], self.schedule[index]);
         let times = [placement.start, self.end(index)]
-            .map(|time| self.moment(Some(time).filter(|_| !placement.is_dropped())));
+            .map(|time| self.moment((!placement.is_dropped()).then_some(time)));
         let mut row = Vec::from_iter([Cell::text(&task.name)].into_iter().chain(times));
         row.push(Cell::Text(self.team(index)));
         if !self.problem.is_benchmark {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{MAX_AMOUNT, MAX_MODES, MAX_RESOURCES, MAX_TASKS, cycle_in_words};
 use crate::input::{Line, Source, extension};
@@ -60,7 +60,7 @@ fn empty_shop(first: i64, machines: i64) -> Problem {
 }
 
 /// To the job that is being read. Both count from 1.
-fn add_operation(problem: &mut Problem, operation: i64, modes: SmallVec<[Mode; 1]>, line: &Line) {
+fn add_operation(problem: &mut Problem, operation: i64, modes: SmallVec<Mode, 1>, line: &Line) {
     let task = problem.tasks.len();
     let job = problem.jobs.len();
     problem.links.extend((operation > 1).then(|| Link::new(task - 1, task)));
@@ -99,7 +99,7 @@ fn read_taillard(source: &Source) -> Result<Problem> {
         for operation in 1..=machines {
             let duration = times.number("a duration", 0..=MAX_AMOUNT)?;
             let machine = route.number("a machine", 1..=machines)? as usize - 1;
-            let modes = smallvec![Mode::new(duration, smallvec![(machine, 1)])];
+            let modes = [Mode::new(duration, [(machine, 1)].into())].into();
             add_operation(&mut problem, operation, modes, &times);
         }
         problem.jobs.push(format!("J{}", problem.jobs.len() + 1));
@@ -146,7 +146,7 @@ fn read_shop(source: &Source, layout: Layout) -> Result<Problem> {
             for _ in 0..choices {
                 let machine = line.number("a machine", first..=first + machines - 1)?;
                 let duration = line.number("a duration", 0..=MAX_AMOUNT)?;
-                modes.push(Mode::new(duration, smallvec![((machine - first) as usize, 1)]));
+                modes.push(Mode::new(duration, [((machine - first) as usize, 1)].into()));
             }
             let task = problem.tasks.len();
             total_modes += modes.len();
@@ -206,7 +206,7 @@ fn read_project(source: &Source) -> Result<Problem> {
             demands.extend((amount > 0).then_some((resource, amount)));
         }
         row.end()?;
-        let task = Task::new(job.to_string(), smallvec![Mode::new(duration, demands)]);
+        let task = Task::new(job.to_string(), [Mode::new(duration, demands)].into());
         problem.tasks.push(Task { line: row.line(), ..task });
     }
     let mut linked = vec![false; problem.tasks.len()];

@@ -26,12 +26,12 @@ const MAX_REMEMBERED: usize = 50_000;
 pub struct Needs<'a> {
     times: Times,
     teams: Teams,
-    remembered: FxHashMap<SmallVec<[&'a str; 2]>, Rc<[Way]>>,
+    remembered: FxHashMap<SmallVec<&'a str, 2>, Rc<[Way]>>,
     /// The first task that needs more than there is, and the most that any needs of each resource.
     shortage: Option<(Cell<'a>, String)>,
     peaks: BTreeMap<usize, i64>,
     /// Working days and weeks, by team.
-    lengths: FxHashMap<SmallVec<[usize; 2]>, (i64, i64)>,
+    lengths: FxHashMap<SmallVec<usize, 2>, (i64, i64)>,
 }
 
 impl<'a> Needs<'a> {
@@ -53,7 +53,7 @@ impl<'a> Needs<'a> {
         assigned: &[Row<'a>],
         work: Work,
         resources: &mut Resources,
-    ) -> Result<SmallVec<[Mode; 1]>> {
+    ) -> Result<SmallVec<Mode, 1>> {
         let mut ways = self.own_ways(row, resources)?;
         for row in assigned.iter().filter(|row| !row.get(&RESOURCE).is_empty()) {
             let cell = row.get(&RESOURCE);
@@ -62,7 +62,7 @@ impl<'a> Needs<'a> {
             check_count(cell, ways.len() * choices.len())?;
             ways = self.combine(cell, &ways, &choices, resources)?.into();
         }
-        let mut modes = SmallVec::<[Mode; 1]>::with_capacity(ways.len());
+        let mut modes = SmallVec::<Mode, 1>::with_capacity(ways.len());
         for way in ways.iter() {
             let mode = Mode::new(self.duration(row, way, work, resources)?, way.demands[..].into());
             modes.extend((!modes.contains(&mode)).then_some(mode));
@@ -72,7 +72,7 @@ impl<'a> Needs<'a> {
 
     fn own_ways(&mut self, row: Row<'a>, resources: &mut Resources) -> Result<Rc<[Way]>> {
         let cells = || row.each(&NEEDS).chain(row.each(&WHO));
-        let texts: SmallVec<[&str; 2]> = cells().map(|cell| cell.text).collect();
+        let texts: SmallVec<&str, 2> = cells().map(|cell| cell.text).collect();
         if let Some(ways) = self.remembered.get(&texts) {
             return Ok(ways.clone());
         }

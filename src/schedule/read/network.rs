@@ -1,7 +1,7 @@
 //! The links between the rows of a table of tasks, by whichever column they name each other in.
 
 use anyhow::{Error, Result};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::links::{Fault, Links, Tie};
 use super::naming::FullNames;
@@ -42,7 +42,7 @@ enum Naming {
 pub struct Index {
     names: Names,
     /// For each name, the rows that have it.
-    rows: Vec<SmallVec<[usize; 1]>>,
+    rows: Vec<SmallVec<usize, 1>>,
 }
 
 impl Index {
@@ -53,7 +53,7 @@ impl Index {
             Some(_) => {}
             None => {
                 self.names.push(name);
-                self.rows.push(smallvec![row]);
+                self.rows.push([row].into());
             }
         }
     }

@@ -12,7 +12,7 @@ const MAX_WAYS: usize = 2_000;
 /// Some resources in hundredths, and the durations that come with them.
 #[derive(Clone, Default)]
 pub struct Way {
-    pub demands: SmallVec<[(usize, i64); 2]>,
+    pub demands: SmallVec<(usize, i64), 2>,
     pub spans: Vec<Span>,
 }
 

@@ -16,7 +16,7 @@ const MAX_RETRIES: u8 = 6;
 pub struct Decoder<'a> {
     pub problem: &'a Problem,
     pub board: Board<'a>,
-    pub incoming: Vec<SmallVec<[Link; 1]>>,
+    pub incoming: Vec<SmallVec<Link, 1>>,
     horizon: i64,
     /// Only if they are a goal, since they are slow to count.
     handovers: Option<Handovers>,

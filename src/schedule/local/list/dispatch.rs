@@ -38,7 +38,7 @@ pub struct Dispatcher {
     /// By task: when it should start so that nothing after it is late, and its job's work for
     /// each unit of weight.
     urgencies: Vec<(i64, f64)>,
-    successors: Vec<SmallVec<[usize; 2]>>,
+    successors: Vec<SmallVec<usize, 2>>,
     candidates: usize,
 }
 

@@ -15,7 +15,7 @@ const MAX_CHAIN: usize = 8;
 pub struct Mover<'a> {
     problem: &'a Problem,
     /// Each task's predecessors, then each task's successors.
-    neighbours: [Vec<SmallVec<[usize; 2]>>; 2],
+    neighbours: [Vec<SmallVec<usize, 2>>; 2],
     is_dragged: Vec<bool>,
     dragged: Vec<usize>,
     /// The places that the present move has changed.
@@ -114,7 +114,7 @@ impl<'a> Mover<'a> {
     fn shift_chain(&mut self, draft: &mut Draft, task: usize, is_later: bool) -> Option<()> {
         let distance = self.rival(draft, task, is_later)?.abs_diff(draft.entries[task].place);
         let next = |&task: &usize| self.neighbours[usize::from(is_later)][task].first().copied();
-        let chain: SmallVec<[usize; MAX_CHAIN]> =
+        let chain: SmallVec<usize, MAX_CHAIN> =
             std::iter::successors(Some(task), next).take(MAX_CHAIN).collect();
         for &member in chain.iter().rev() {
             let place = draft.entries[member].place;

@@ -52,7 +52,7 @@ struct Individual {
 struct ProjectSearch<P> {
     serial: Serial<P>,
     order: Vec<u32>,
-    successors: Vec<SmallVec<[usize; 2]>>,
+    successors: Vec<SmallVec<usize, 2>>,
     tails: Vec<i64>,
     population: Vec<Individual>,
     size: usize,

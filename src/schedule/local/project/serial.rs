@@ -23,7 +23,7 @@ pub struct Serial<P> {
     level: Level,
     durations: Vec<i64>,
     /// Each task's predecessors, then each task's successors.
-    neighbours: [Vec<SmallVec<[[u32; PADDED]; 1]>>; 2],
+    neighbours: [Vec<SmallVec<[u32; PADDED], 1>>; 2],
     /// The tasks, each after its predecessors in the direction of the next pass.
     pub list: Vec<u32>,
     pub is_backward: bool,

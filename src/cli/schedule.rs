@@ -50,10 +50,11 @@ pub struct Schedule {
     /// When the plan starts [default: its first release or pin]
     #[arg(long, value_name = "DATE", value_parser = choice(Topic::Start))]
     start: Option<Choice>,
-    /// Working hours for resources with none of their own, as in "Mon-Fri 08:00-16:00"
+    /// Working hours for resources with none of their own, as in "Mon-Fri 08:00-16:00", or always
+    /// [default: those, if the plan has dates and work in days; or else always]
     #[arg(long, value_parser = choice(Topic::Hours))]
     hours: Option<Choice>,
-    /// In a plan without dates: how long a working day is. Below 24h, a week has five
+    /// How much work a day is [default: a day of the plan's hours]
     #[arg(long, value_name = "LENGTH", value_parser = choice(Topic::Day))]
     day: Option<Choice>,
     /// How many there are of a resource, as in Fitters=3; repeatable

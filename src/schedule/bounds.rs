@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::goal::Goal;
-use super::problem::{Mode, Problem};
+use super::problem::{Link, Mode, Problem};
 
 /// The least time before and after each task, if it takes place.
 pub struct Margins {
@@ -18,17 +18,22 @@ impl Margins {
         let (incoming, tasks) = (problem.incoming_links(), &problem.tasks);
         let (mut heads, mut tails) = (vec![0; tasks.len()], vec![0; tasks.len()]);
         for &task in &order {
-            let binding = incoming[task].iter().filter(|link| !tasks[link.before].is_optional());
+            let binding = incoming[task]
+                .iter()
+                .filter(|link| !tasks[link.before].is_optional() && link.bypassed.is_none());
             let ready = binding.map(|link| {
                 let head = heads[link.before];
-                link.least
-                    + if link.is_from_start { head } else { least_end(problem, link.before, head) }
+                let from =
+                    if link.is_from_start { head } else { least_end(problem, link.before, head) };
+                problem.wait_end(link, from)
             });
             heads[task] = ready.chain(tasks[task].pin).fold(tasks[task].release, i64::max);
         }
         for &task in order.iter().rev().filter(|&&task| !tasks[task].is_optional()) {
-            for link in incoming[task].iter().filter(|link| !link.is_from_start) {
-                let tail = link.least + tasks[task].least_duration() + tails[task];
+            // An overlap in working time may reach back over any break.
+            let is_sure = |link: &&Link| link.working >= 0 && link.bypassed.is_none();
+            for link in incoming[task].iter().filter(is_sure).filter(|link| !link.is_from_start) {
+                let tail = link.working + link.least + tasks[task].least_duration() + tails[task];
                 tails[link.before] = tails[link.before].max(tail);
             }
         }

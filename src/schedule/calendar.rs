@@ -54,15 +54,17 @@ fn complement(stretches: &[Stretch]) -> Vec<Stretch> {
     starts.zip(ends).filter(|(from, to)| from < to).collect()
 }
 
-/// The minutes of the most usual working day, and of a week, of a team with all of these hours.
-pub fn day_and_week<'a>(team: impl Iterator<Item = &'a Hours>) -> (i64, i64) {
-    let shifts = team.fold(vec![(0, WEEK)], |shifts, hours| intersection(&shifts, &hours.shifts));
-    let minutes = |day: i64| -> i64 {
-        intersection(&shifts, &[(day * DAY, (day + 1) * DAY)]).iter().map(|s| s.1 - s.0).sum()
-    };
-    let days: Vec<i64> = (0..7).map(minutes).filter(|&minutes| minutes > 0).collect();
-    let usual = days.iter().max_by_key(|&day| (days.iter().filter(|&d| d == day).count(), day));
-    usual.map_or((DAY, WEEK), |&usual| (usual, days.iter().sum()))
+impl Hours {
+    /// The minutes of the most usual working day, and of a week.
+    pub fn day_and_week(&self) -> (i64, i64) {
+        let minutes = |day: i64| -> i64 {
+            let shifts = intersection(&self.shifts, &[(day * DAY, (day + 1) * DAY)]);
+            shifts.iter().map(|shift| shift.1 - shift.0).sum()
+        };
+        let days: Vec<i64> = (0..7).map(minutes).filter(|&minutes| minutes > 0).collect();
+        let usual = days.iter().max_by_key(|&day| (days.iter().filter(|&d| d == day).count(), day));
+        usual.map_or((DAY, WEEK), |&usual| (usual, days.iter().sum()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +121,24 @@ impl Calendar {
         unreachable!("the last stretch has no end")
     }
 
+    /// The first time that is at least so much work after another. Negative work leads back, at
+    /// most to 0.
+    pub fn shift(&self, from: i64, work: i64) -> i64 {
+        if work >= 0 {
+            return self.run(from, work, true).1;
+        }
+        let mut left = -work;
+        let begun = &self.open[..self.open.partition_point(|stretch| stretch.0 < from)];
+        for &(opens, closes) in begun.iter().rev() {
+            let end = closes.min(from);
+            if left < end - opens {
+                return end - left;
+            }
+            left -= end - opens;
+        }
+        0
+    }
+
     /// The working time within a stretch.
     pub fn within(&self, (from, to): Stretch) -> impl Iterator<Item = Stretch> {
         let open = self.from(from).iter().take_while(move |stretch| stretch.0 < to);
@@ -134,16 +154,17 @@ impl Calendar {
 impl Problem {
     /// Derives the calendar of each resource and mode from the hours and downtime.
     pub fn unroll_calendars(&mut self) -> Result<()> {
-        // The plan's own calendar, for tasks that need nothing, stands after the resources'.
+        // After the resources' calendars stand that of tasks that need nothing, and that of waits.
         let own = self.resources.len();
         let mut closures = vec![vec![]; own];
         let mut holidays = vec![];
         for downtime in &self.downtimes {
             downtime.resource.map_or(&mut holidays, |r| &mut closures[r]).push(downtime.during);
         }
-        closures.push(vec![]);
-        let hours =
-            self.resources.iter().map(|r| r.hours.as_deref()).chain([self.hours.as_deref()]);
+        closures.extend([vec![], vec![]]);
+        let hours = self.resources.iter().map(|resource| &resource.hours);
+        let hours = hours.chain([&self.hours, &self.wait_hours]).map(Option::as_deref);
+        let has_hours = hours.clone().any(|own| own.is_some());
         let (mut calendars, mut stretches) = (vec![Calendar::always()], 0);
         let mut add = |calendars: &mut Vec<Calendar>, open: Vec<Stretch>| {
             stretches += open.len();
@@ -184,9 +205,9 @@ impl Problem {
                 }
             };
         }
+        self.wait_calendar = places[own + 1];
         self.resources.iter_mut().zip(places).for_each(|(r, place)| r.calendar = place);
         self.calendars = calendars.into_iter().map(Into::into).collect();
-        let has_hours = self.resources.iter().any(|r| r.hours.is_some()) || self.hours.is_some();
         self.last_end = has_hours.then_some(TEN_YEARS);
         Ok(())
     }

@@ -215,10 +215,13 @@ impl Fact {
                 about(t, format!("takes {}{more}", Vec::from_iter(ways.take(3)).join(", or ")))
             }
             Fact::Link(link) => {
-                let Link { before, after, is_from_start, least, most } = problem.links[link];
+                let link = problem.links[link];
+                let Link { before, after, is_from_start, working, least, most, .. } = link;
                 let wait = match most {
                     Some(most) => format!("{} to {} ", clock.length(least), clock.length(most)),
-                    None if least != 0 => format!("at least {} ", clock.length(least)),
+                    None if least != 0 || working != 0 => {
+                        format!("at least {} ", link.wait_in_words(clock))
+                    }
                     None => String::new(),
                 };
                 let event = if is_from_start { "starts" } else { "ends" };

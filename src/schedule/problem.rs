@@ -20,6 +20,9 @@ pub struct Problem {
     pub clock: Clock,
     /// The working hours of tasks that need no resource.
     pub hours: Option<Arc<Hours>>,
+    /// The hours that waits in working time count.
+    pub wait_hours: Option<Arc<Hours>>,
+    pub wait_calendar: usize,
     pub downtimes: Vec<Downtime>,
     /// Derived from the hours and downtime. The first is always open.
     pub calendars: Vec<Arc<Calendar>>,
@@ -50,6 +53,8 @@ pub struct Task {
     pub pin: Option<i64>,
     /// If the task is optional: the cost of leaving it out.
     pub priority: Option<i64>,
+    /// Optional tasks with the same number take place all, or none. It is below the count of tasks.
+    pub bundle: Option<usize>,
     /// Its place in an earlier plan, in a mode that it may no longer have.
     pub earlier: Option<Placement>,
 }
@@ -84,9 +89,13 @@ pub struct Link {
     pub before: usize,
     pub after: usize,
     pub is_from_start: bool,
+    /// The least wait is first this much working time, and then `least` with breaks counted too.
+    pub working: i64,
     pub least: i64,
     /// Never negative.
     pub most: Option<i64>,
+    /// An optional task in between. If there is one, the link binds only while that is left out.
+    pub bypassed: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +128,22 @@ impl Link {
     pub fn new(before: usize, after: usize) -> Self {
         Link { before, after, ..Link::default() }
     }
+
+    pub fn wait_in_words(&self, clock: Clock) -> String {
+        match (self.working, self.least) {
+            (0, least) => clock.length(least),
+            (working, 0) => format!("{} of working time", clock.length(working)),
+            (working, least) => {
+                format!("{} of working time and {}", clock.length(working), clock.length(least))
+            }
+        }
+    }
+
+    /// Whether it binds, if the task that it leads to takes place.
+    #[inline]
+    pub fn binds(&self, is_dropped: impl Fn(usize) -> bool) -> bool {
+        !is_dropped(self.before) && self.bypassed.is_none_or(is_dropped)
+    }
 }
 
 impl Resource {
@@ -144,24 +169,22 @@ impl Mode {
 
 impl Task {
     pub fn new(name: String, modes: SmallVec<Mode, 1>) -> Self {
-        let (line, job, family, release, weight) = (0, 0, 0, 0, 1);
-        let (due, deadline, pin, priority, earlier) = Default::default();
-        let pauses = true;
         Task {
             name,
             title: Box::default(),
             modes,
-            line,
-            job,
-            family,
-            pauses,
-            release,
-            due,
-            deadline,
-            weight,
-            pin,
-            priority,
-            earlier,
+            line: 0,
+            job: 0,
+            family: 0,
+            pauses: true,
+            release: 0,
+            due: None,
+            deadline: None,
+            weight: 1,
+            pin: None,
+            priority: None,
+            bundle: None,
+            earlier: None,
         }
     }
 
@@ -191,21 +214,20 @@ impl Task {
 
 impl Default for Problem {
     fn default() -> Self {
-        let (tasks, resources, links, jobs, clock, hours, downtimes) = Default::default();
-        let (families, calendars) = (1, vec![Calendar::always().into()]);
-        let (last_end, is_benchmark) = (None, false);
         Problem {
-            tasks,
-            resources,
-            links,
-            jobs,
-            families,
-            clock,
-            hours,
-            downtimes,
-            calendars,
-            last_end,
-            is_benchmark,
+            tasks: vec![],
+            resources: vec![],
+            links: vec![],
+            jobs: vec![],
+            families: 1,
+            clock: Clock::Plain,
+            hours: None,
+            wait_hours: None,
+            wait_calendar: 0,
+            downtimes: vec![],
+            calendars: vec![Calendar::always().into()],
+            last_end: None,
+            is_benchmark: false,
         }
     }
 }
@@ -238,6 +260,15 @@ impl Problem {
         match mode.calendar {
             0 => start + mode.duration,
             calendar => self.calendars[calendar].run(start, mode.duration, true).1,
+        }
+    }
+
+    /// When the least wait of a link is over.
+    #[inline]
+    pub fn wait_end(&self, link: &Link, from: i64) -> i64 {
+        match link.working {
+            0 => from + link.least,
+            working => self.calendars[self.wait_calendar].shift(from, working) + link.least,
         }
     }
 
@@ -294,7 +325,7 @@ impl Problem {
         let setup = setups.map(Setups::longest).max().unwrap_or(0);
         let longest = |task: &Task| task.modes.iter().map(|mode| mode.duration + setup).max();
         let work = self.tasks.iter().filter_map(longest);
-        let waits = self.links.iter().map(|link| link.least.max(0));
+        let waits = self.links.iter().map(|link| link.least.max(0) + link.working.max(0));
         let end = work.chain(waits).fold(settled, i64::saturating_add);
         self.last_end.map_or(end, |last| end.min(last))
     }
@@ -317,6 +348,18 @@ impl Problem {
     /// The machine that a mode runs on, if any.
     pub fn machine(&self, mode: &Mode) -> Option<usize> {
         mode.demands.iter().map(|&(resource, _)| resource).find(|&r| self.resources[r].is_machine)
+    }
+
+    /// The tasks of each bundle.
+    pub fn bundles(&self) -> Vec<Vec<usize>> {
+        let mut bundles = vec![];
+        for (task, bundle) in
+            self.tasks.iter().enumerate().filter_map(|(i, t)| Some((i, t.bundle?)))
+        {
+            bundles.resize(bundles.len().max(bundle + 1), vec![]);
+            bundles[bundle].push(task);
+        }
+        bundles
     }
 
     pub fn successors(&self) -> Vec<SmallVec<usize, 2>> {

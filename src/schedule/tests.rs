@@ -51,6 +51,7 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
         })
     };
     problem.hours = sometimes(rng, 4, hours);
+    problem.wait_hours = sometimes(rng, 2, hours);
     for index in 0..rng.usize(1..=3) {
         let capacity = if rng.u32(..4) == 0 { 3 } else { 1 };
         let setups = sometimes(rng, 2, random_setups);
@@ -92,7 +93,7 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
             deadline: sometimes(rng, rarely, |rng| rng.i64(span / 4..span)),
             weight: rng.i64(0..4),
             pin: sometimes(rng, 2 * rarely, |rng| rng.i64(0..span)),
-            priority: sometimes(rng, 4, |rng| rng.i64(1..4)),
+            priority: sometimes(rng, 3, |rng| rng.i64(1..4)),
             earlier: sometimes(rng, 6, |rng| Placement {
                 start: rng.i64(0..span / 2),
                 mode: rng.usize(..2),
@@ -103,10 +104,26 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
             let link = |rng: &mut Rng| {
                 let least = sometimes(rng, 3, |rng| rng.i64(-2..=3)).unwrap_or(0);
                 let most = sometimes(rng, rarely / 2 + 1, |rng| least.max(0) + rng.i64(0..3));
-                Link { before, after: index, is_from_start: rng.u32(..4) == 0, least, most }
+                let working = sometimes(rng, 3, |rng| rng.i64(-3..=3)).filter(|_| most.is_none());
+                let working = working.unwrap_or(0);
+                let is_from_start = rng.u32(..4) == 0;
+                Link { working, least, most, is_from_start, ..Link::new(before, index) }
             };
             problem.links.extend(sometimes(rng, 3, link));
         }
+    }
+    for (index, task) in problem.tasks.iter_mut().enumerate().filter(|own| own.1.is_optional()) {
+        task.bundle = sometimes(rng, 2, |_| index / 8);
+    }
+    for place in 0..problem.links.len() {
+        let link = problem.links[place];
+        let is_passed = |own: &&Link| {
+            own.after == link.after && own.bypassed.is_none() && own.before > link.before
+        };
+        let passed = problem.links.iter().find(is_passed).map(|own| own.before);
+        let is_bridge = !problem.tasks[link.after].is_optional();
+        problem.links[place].bypassed =
+            passed.filter(|&task| is_bridge && problem.tasks[task].is_optional());
     }
     problem.unroll_calendars().unwrap();
     problem
@@ -122,7 +139,8 @@ fn brute_force(
 ) -> Option<Vec<i64>> {
     // Tasks that are still to come can mend some faults.
     let is_final = |fault: &String| {
-        task == schedule.len() || !["missing", "setup"].iter().any(|word| fault.contains(word))
+        task == schedule.len()
+            || !["missing", "setup", "whole"].iter().any(|word| fault.contains(word))
     };
     let checker = Checker::judge(problem, schedule);
     if checker.faults.iter().any(is_final) {

@@ -4,7 +4,7 @@
 mod values;
 mod working_time;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use self::working_time::{Who, WorkingTime};
 use super::problem::{Link, Mode, Placement, Problem};
@@ -43,6 +43,7 @@ impl<'a> Checker<'a> {
             queue.sort_by_key(|&(task, _)| schedule[task].start);
         }
         problem.links.iter().for_each(|link| checker.link(link));
+        checker.bundles();
         checker.capacities();
         checker.setups();
         checker
@@ -89,7 +90,7 @@ impl<'a> Checker<'a> {
     fn link(&mut self, link: &Link) {
         let (problem, schedule, clock) = (self.problem, self.schedule, self.problem.clock);
         let (before, after) = (&problem.tasks[link.before].name, &problem.tasks[link.after].name);
-        if !self.is_kept(link.after) {
+        if !self.is_kept(link.after) || link.bypassed.is_some_and(|task| self.is_kept(task)) {
             return;
         }
         if !self.is_kept(link.before) {
@@ -104,14 +105,42 @@ impl<'a> Checker<'a> {
         let start = schedule[link.after].start;
         let relation = match link.most {
             Some(most) if start > time + most => format!("more than {} after", clock.length(most)),
-            _ if start >= time + link.least => return,
-            _ if link.least == 0 => "before".to_owned(),
-            _ => format!("less than {} after", clock.length(link.least)),
+            _ if self.has_waited(link, time, start) => return,
+            _ if link.least == 0 && link.working == 0 => "before".to_owned(),
+            _ => format!("less than {} after", link.wait_in_words(clock)),
         };
         let [start, time] = [start, time].map(|time| clock.moment(time));
         self.faults.push(format!(
             "{after} starts at {start}, {relation} its predecessor {before} {event} at {time}"
         ));
+    }
+
+    fn has_waited(&self, link: &Link, from: i64, start: i64) -> bool {
+        let until = start - link.least;
+        let has_worked =
+            |from, to, work| self.working_time.has_at_least(Who::Waits, from, to, work);
+        match link.working {
+            0 => from <= until,
+            1.. => has_worked(from, until, link.working),
+            ..0 => until >= 0 && !has_worked(until, from, 1 - link.working),
+        }
+    }
+
+    fn bundles(&mut self) {
+        let tasks = &self.problem.tasks;
+        let mut firsts = HashMap::new();
+        for (task, details) in tasks.iter().enumerate() {
+            let Some(bundle) = details.bundle else { continue };
+            let first = *firsts.entry(bundle).or_insert(task);
+            if self.is_kept(task) != self.is_kept(first) {
+                let [kept, dropped] =
+                    if self.is_kept(task) { [task, first] } else { [first, task] };
+                self.faults.push(format!(
+                    "{} is kept without {}, though their job is left out whole or not at all",
+                    tasks[kept].name, tasks[dropped].name
+                ));
+            }
+        }
     }
 
     fn capacities(&mut self) {

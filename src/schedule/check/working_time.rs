@@ -20,6 +20,8 @@ pub struct WorkingTime<'a> {
 pub enum Who<'a> {
     /// Resources with their amounts. The plan's own hours serve a team of nobody.
     Team(&'a [(usize, i64)]),
+    /// The plan as a whole, as waits count it.
+    Waits,
 }
 
 /// Whether work goes on at a time, and until when at least that stays so.
@@ -78,6 +80,7 @@ impl<'a> WorkingTime<'a> {
             spell.heed_stoppages(stoppages, time);
         };
         match who {
+            Who::Waits => heed(problem.wait_hours.as_deref(), &self.of_everyone),
             Who::Team([]) => heed(problem.hours.as_deref(), &self.of_everyone),
             Who::Team(team) => {
                 heed(None, &self.of_everyone);

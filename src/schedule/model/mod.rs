@@ -71,6 +71,7 @@ impl<'a> ScheduleModel<'a> {
         let is_classic = problem.is_classic();
         (0..problem.tasks.len()).for_each(|task| this.add_times(task, is_classic));
         this.add_links();
+        this.add_bundles();
         this.add_resources();
         // A clique with much slack never propagates.
         for clique in heavy_cliques(problem, horizon * 3 / 5) {
@@ -165,16 +166,34 @@ impl<'a> ScheduleModel<'a> {
     }
 
     fn add_links(&mut self) {
-        for link in &self.problem.links {
-            let present = [link.before, link.after].map(|task| self.presence(task));
+        for &link in &self.problem.links {
+            let [before, after] = [link.before, link.after].map(|task| self.presence(task));
+            if let (Some(before), Some(after)) = (&before, &after) {
+                self.model.require(after.clone().implies(before));
+            }
+            let is_open = link.bypassed.and_then(|task| self.presence(task)).map(|kept| !kept);
+            let binds = [before, after, is_open];
             let [first, second] = [link.before, link.after].map(|task| self.tasks[task].start);
             let from = if link.is_from_start { first.into() } else { self.end(link.before) };
-            self.require_if(&present, (&from + link.least).le(second));
-            if let Some(most) = link.most {
-                self.require_if(&present, second.le(from + most));
+            if link.working >= 0 {
+                self.require_if(&binds, (&from + link.working + link.least).le(second));
             }
-            if let [Some(before), Some(after)] = present {
-                self.model.require(after.implies(before));
+            if link.working != 0 {
+                let calendar = self.problem.calendars[self.problem.wait_calendar].clone();
+                let wait_end = move |from| calendar.shift(from, link.working) + link.least;
+                self.require_if(&binds, at_least(second, wait_end, &from));
+            }
+            if let Some(most) = link.most {
+                self.require_if(&binds, second.le(from + most));
+            }
+        }
+    }
+
+    fn add_bundles(&mut self) {
+        for bundle in self.problem.bundles() {
+            let present = Vec::from_iter(bundle.iter().filter_map(|&task| self.presence(task)));
+            for [one, next] in present.array_windows() {
+                self.model.require(one.clone().implies(next) & next.clone().implies(one));
             }
         }
     }

@@ -111,14 +111,15 @@ impl<'a> Presentation<'a> {
         while let Some(task) = next.filter(|&task| !self.is_critical[task]) {
             self.is_critical[task] = true;
             let (start, mode) = (schedule[task].start, problem.mode(schedule, task));
-            let links = incoming[task].iter().filter(|link| !schedule[link.before].is_dropped());
+            let links =
+                incoming[task].iter().filter(|link| link.binds(|task| schedule[task].is_dropped()));
             let links = links.map(|link| {
                 let from = if link.is_from_start {
                     schedule[link.before].start
                 } else {
                     self.end(link.before)
                 };
-                (from + link.least, link.before)
+                (problem.wait_end(link, from), link.before)
             });
             let rivals = mode.held().iter().filter_map(|&(resource, _)| {
                 let ended =

@@ -1,5 +1,5 @@
 //! Links as databases export them: a row for each, with the kind and the lag in columns of their
-//! own. They are rewritten as a planner would type them, as in `Dig SS+2d; Permit`.
+//! own. They are rewritten as Primavera lists them, as in `Dig: SS+2d; Permit`.
 
 use super::schema::AFTER;
 use crate::table::heading::plain;
@@ -44,7 +44,11 @@ fn with_kind_and_lag(
             if values.len() == names.len() { values[link].trim() } else { text }
         };
         let written = names.iter().enumerate().map(|(link, name)| {
-            format!("{name} {}{}", kind_code(value(kind, link)), wait(value(lag, link), unit))
+            match (kind_code(value(kind, link)).as_str(), wait(value(lag, link), unit).as_str()) {
+                ("", "") => name.to_string(),
+                ("", wait) => format!("{name}: FS{wait}"),
+                (kind, wait) => format!("{name}: {kind}{wait}"),
+            }
         });
         cell.push_str(&Vec::from_iter(written).join("; "));
     })

@@ -14,6 +14,8 @@ pub struct Tie {
     pub after: usize,
     pub is_from_start: bool,
     pub is_to_end: bool,
+    /// As in a link.
+    pub working: i64,
     pub least: i64,
     pub most: Option<i64>,
 }
@@ -21,6 +23,18 @@ pub struct Tie {
 impl Tie {
     pub fn new(before: usize, after: usize) -> Self {
         Tie { before, after, ..Tie::default() }
+    }
+
+    /// This tie and a later one as one, if the row between them takes no time.
+    pub fn then(self, later: Tie) -> Self {
+        Tie {
+            before: self.before,
+            is_from_start: self.is_from_start,
+            working: self.working + later.working,
+            least: self.least + later.least,
+            most: self.most.zip(later.most).map(|(first, second)| first + second),
+            ..later
+        }
     }
 }
 
@@ -101,6 +115,14 @@ fn partings<'a>(item: Cell<'a>) -> impl Iterator<Item = Vec<&'a str>> {
     all.into_iter().map(move |parting| parting(item.text))
 }
 
+/// Whether a link is spelt as planning tools do, whose waits are working time. Ours are `Cut +2d`
+/// and `Cut SS+2d`. `kind` is what follows the name, such as `FS` or `: SS`.
+fn is_spelt_by_tool(item: Cell, name: &str, kind: &str) -> bool {
+    let is_ours = ["", " SS", " FF", " SF"].iter().any(|ours| ours.eq_ignore_ascii_case(kind));
+    let is_foreign = |place| !item.table().bears_name_of(item.column, place);
+    !is_ours || name.bytes().all(|byte| byte.is_ascii_digit()) && item.place.is_some_and(is_foreign)
+}
+
 pub struct Links<F> {
     pub times: Times,
     /// The row that has a name.
@@ -160,32 +182,35 @@ impl<F: Fn(&str) -> Option<usize>> Links<F> {
         }
         let (name, wait) = split_wait(item.text).unwrap_or((item.text, ""));
         let name = name.trim();
-        let plain = (self.find)(name).map(|before| (before, false, false));
-        let of_kind =
-            || split_kind(name).and_then(|(stem, from, to)| Some(((self.find)(stem)?, from, to)));
-        let (before, is_from_start, is_to_end) =
-            plain.or_else(of_kind).ok_or(Fault::Unknown(item.part(name)))?;
-        let (least, most) = self.waits(item, wait.trim_end_matches(')')).map_err(Fault::Other)?;
-        Ok(Tie { before, after: 0, is_from_start, is_to_end, least, most })
+        let spellings = [Some((name, false, false)), split_kind(name)].into_iter().flatten();
+        let mut known = spellings.filter_map(|spelling| Some(((self.find)(spelling.0)?, spelling)));
+        let (before, (stem, is_from_start, is_to_end)) =
+            known.next().ok_or(Fault::Unknown(item.part(name)))?;
+        let is_working = is_spelt_by_tool(item, stem, &name[stem.len()..]);
+        let waits = self.waits(item, wait.trim_end_matches(')'), is_working);
+        Ok(Tie { before, is_from_start, is_to_end, ..waits.map_err(Fault::Other)? })
     }
 
-    fn waits(&self, item: Cell, wait: &str) -> Result<(i64, Option<i64>)> {
-        let length = |text: &str| self.times.wait(item.part(text.trim()));
+    /// A tie with only its waits filled in. A range is never working time.
+    fn waits(&self, item: Cell, wait: &str, is_working: bool) -> Result<Tie> {
+        let refuse = |fault| item.error(format!("in {:.60?}, {fault}", item.text));
+        let part = |text| item.part(str::trim(text));
+        let sign = if wait.starts_with('-') { -1 } else { 1 };
         let lengths = wait.strip_prefix(['+', '-']).unwrap_or(wait);
         let (least, most) = lengths.split_once("..").unwrap_or((lengths, ""));
-        let least = match length(least)? {
-            Some(least) if wait.starts_with('-') => -least,
-            Some(least) => least,
-            None if wait.is_empty() => 0,
-            None => {
-                return Err(item.error(format!("in {:.60?}, the wait has no length", item.text)));
-            }
-        };
-        let most = length(most)?;
-        if most.is_some_and(|most| most < least) {
-            return Err(item
-                .error(format!("in {:.60?}, the longest wait is below the shortest", item.text)));
+        let mut tie = Tie { most: self.times.wait(part(most))?, ..Tie::default() };
+        if least.trim().is_empty() && !wait.is_empty() {
+            return Err(refuse("the wait has no length"));
+        } else if let Some(elapsed) = self.times.elapsed(least.trim()) {
+            tie.least = sign * elapsed;
+        } else if is_working && tie.most.is_none() {
+            tie.working = sign * self.times.work(part(least))?.unwrap_or(0);
+        } else {
+            tie.least = sign * self.times.wait(part(least))?.unwrap_or(0);
         }
-        Ok((least, most))
+        if tie.most.is_some_and(|most| most < tie.least) {
+            return Err(refuse("the longest wait is below the shortest"));
+        }
+        Ok(tie)
     }
 }

@@ -29,6 +29,7 @@ mod tests;
 mod times;
 mod ways;
 mod wide;
+mod workday;
 
 use std::path::Path;
 

@@ -15,8 +15,6 @@ use super::tasks::Work;
 use super::teams::Teams;
 use super::times::Times;
 use super::ways::{Way, check_count, shares};
-use crate::schedule::calendar::day_and_week;
-use crate::schedule::clock::Clock;
 use crate::schedule::problem::{Mode, Problem};
 use crate::table::{Cell, Choice, Row, Topic};
 
@@ -30,8 +28,6 @@ pub struct Needs<'a> {
     /// The first task that needs more than there is, and the most that any needs of each resource.
     shortage: Option<(Cell<'a>, String)>,
     peaks: BTreeMap<usize, i64>,
-    /// Working days and weeks, by team.
-    lengths: FxHashMap<SmallVec<usize, 2>, (i64, i64)>,
 }
 
 impl<'a> Needs<'a> {
@@ -42,7 +38,6 @@ impl<'a> Needs<'a> {
             remembered: FxHashMap::default(),
             shortage: None,
             peaks: BTreeMap::new(),
-            lengths: FxHashMap::default(),
         }
     }
 
@@ -64,7 +59,7 @@ impl<'a> Needs<'a> {
         }
         let mut modes = SmallVec::<Mode, 1>::with_capacity(ways.len());
         for way in ways.iter() {
-            let mode = Mode::new(self.duration(row, way, work, resources)?, way.demands[..].into());
+            let mode = Mode::new(self.duration(row, way, work)?, way.demands[..].into());
             modes.extend((!modes.contains(&mode)).then_some(mode));
         }
         Ok(modes)
@@ -95,32 +90,15 @@ impl<'a> Needs<'a> {
     }
 
     /// Of several durations in one way, the longest counts.
-    fn duration(&mut self, row: Row, way: &Way, work: Work, resources: &Resources) -> Result<i64> {
+    fn duration(&self, row: Row, way: &Way, work: Work) -> Result<i64> {
         let times = if way.spans.is_empty() { work.time.as_slice() } else { &way.spans };
-        let mut longest = None;
-        for span in times.iter().map(|&time| work.setup.plus(time, work.count)) {
-            let has_days = span.days + span.weeks > 0.0;
-            let lengths = if has_days { self.day_and_week(way, resources) } else { (0, 0) };
-            longest = longest.max(Some(span.counted(lengths)));
-        }
+        let spans = times.iter().map(|&time| work.setup.plus(time, work.count));
+        let longest = spans.map(|span| span.counted(self.times.workday)).max();
         let cell = || row.get(if row.table().has(&EACH) { &EACH } else { &DURATION });
         let Some(duration) = longest else { return cell().required(None) };
         let excess = || cell().error(format!("the limit is a duration of {MAX_AMOUNT}"));
         ensure!(duration <= MAX_AMOUNT, excess());
         Ok(duration)
-    }
-
-    fn day_and_week(&mut self, way: &Way, resources: &Resources) -> (i64, i64) {
-        if !matches!(self.times.clock, Clock::Dated(_)) {
-            return self.times.clock.day_and_week();
-        }
-        let team = way.demands.iter().map(|demand| demand.0).collect();
-        *self.lengths.entry(team).or_insert_with_key(|team| {
-            if team.is_empty() {
-                return day_and_week(resources.hours.as_deref().into_iter());
-            }
-            day_and_week(team.iter().filter_map(|&one| resources.list[one].hours.as_deref()))
-        })
     }
 
     /// Keeps those that there is enough for. If there are none, it notes what is lacking.

@@ -101,14 +101,8 @@ impl Outline {
     /// What stands for a tie from a summary, or from a row that was removed.
     fn look_through(&self, tie: Tie, incoming: &[Vec<Tie>]) -> Result<Vec<Tie>, &'static str> {
         if !self.is_summary(tie.before) {
-            let bridge = |earlier: Tie| Tie {
-                before: earlier.before,
-                is_from_start: earlier.is_from_start,
-                least: earlier.least + tie.least,
-                most: None,
-                ..tie
-            };
-            return Ok(self.inherited(tie.before, incoming).map(bridge).collect());
+            let earlier = self.inherited(tie.before, incoming);
+            return Ok(earlier.map(|earlier| earlier.then(tie)).collect());
         }
         if tie.most.is_some() {
             return Err("a longest wait cannot count from a summary: name a task under it");

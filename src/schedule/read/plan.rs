@@ -69,8 +69,7 @@ impl SavedPlan {
                 .integer(0..=csp::MAX_VALUE / 2 / self.scale)?
                 .map(|time| time * self.scale));
         }
-        Times { clock, sole_unit: None, duration: None, likely_unit: Unit::Minute }
-            .moment(cell, Edge::Start)
+        Times::of(clock).moment(cell, Edge::Start)
     }
 
     fn list(&self, problem: &Problem, minds_ends: bool) -> Result<Listing> {
@@ -162,6 +161,7 @@ impl SavedPlan {
                     task.modes = [task.modes.swap_remove(mode)].into();
                     (task.pin, task.earlier) = (Some(start), Some(Placement { start, mode: 0 }));
                     (task.release, task.priority) = (task.release.min(start), None);
+                    task.bundle = None;
                 }
                 Some(_) => {
                     bail!(

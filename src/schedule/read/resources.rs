@@ -22,6 +22,8 @@ pub struct Resources {
     pub list: Vec<Resource>,
     /// For a resource with none of its own.
     pub hours: Option<Arc<Hours>>,
+    /// Those of the table that have none.
+    without_hours: Vec<usize>,
     pub names: Names,
     skills: Names,
     holders: Vec<Vec<usize>>,
@@ -56,6 +58,7 @@ impl Resources {
         let mut this = Resources {
             list: vec![],
             hours,
+            without_hours: vec![],
             names: names("resource"),
             skills: names("skill"),
             holders: vec![],
@@ -83,8 +86,9 @@ impl Resources {
             }
             let resource = this.names.add(name)?;
             this.push(name.text, hundredths(row.get(&CAPACITY))?.unwrap_or(WHOLE));
-            if let Some(hours) = row.get(&HOURS).parse(parse_hours)? {
-                this.list[resource].hours = hours;
+            match row.get(&HOURS).parse(parse_hours)? {
+                Some(hours) => this.list[resource].hours = hours,
+                None => this.without_hours.push(resource),
             }
             for cell in row.each(&SKILLS) {
                 for skill in items(cell.text, &[';', ',', '|', '\n']) {
@@ -96,6 +100,22 @@ impl Resources {
             }
         }
         Ok(this)
+    }
+
+    pub fn all_have_own_hours(&self) -> bool {
+        !self.list.is_empty() && self.without_hours.is_empty()
+    }
+
+    /// Makes these the plan's hours, before any task is read.
+    pub fn assume_hours(&mut self, hours: &Arc<Hours>) {
+        self.hours = Some(hours.clone());
+        for &resource in &self.without_hours {
+            self.list[resource].hours = Some(hours.clone());
+        }
+    }
+
+    pub fn have_hours(&self) -> bool {
+        self.hours.is_some() || self.list.iter().any(|resource| resource.hours.is_some())
     }
 
     fn push(&mut self, name: &str, mut capacity: i64) {

@@ -36,7 +36,7 @@ pub fn read_setups(
     };
     for row in table.rows() {
         let cell = row.get(&TIME);
-        let time = cell.required(times.wait(cell)?)?;
+        let time = cell.required(times.work(cell)?)?;
         let named = resources.listed(row.get(&RESOURCE))?;
         let Some(change) = family(row.get(&FROM_FAMILY)).zip(family(row.get(&TO_FAMILY))) else {
             continue;

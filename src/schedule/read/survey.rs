@@ -9,14 +9,15 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime};
 use rustc_hash::FxHashSet;
 
 use super::links::waits_in;
+use super::resources::Resources;
 use super::schema::*;
 use super::times::{Edge, Times, date, typed_date};
+use super::workday::{OFFICE_HOURS, Workday, chosen_day};
 use crate::schedule::clock::{Clock, DAY};
 use crate::table::lists::items;
 use crate::table::values::{self, DayOrder, Decimal, Span, Unit};
 use crate::table::{Choice, Kind, Schema, Table, Topic, Vocabulary};
 
-pub const OFFICE_HOURS: &str = "Mon-Fri 08:00-16:00";
 /// Texts repeat, so this many are remembered as seen.
 const MAX_SEEN: usize = 100_000;
 /// Longer texts are dates.
@@ -33,12 +34,9 @@ struct Survey {
 }
 
 impl Survey {
-    fn table(&mut self, table: &Table, schema: &Schema) {
-        for column in schema.columns() {
-            let (Kind::Length | Kind::Moment, Some(place)) = (column.kind, table.place(column))
-            else {
-                continue;
-            };
+    fn table(&mut self, table: &Table, schema: &Schema, kind: Kind) {
+        for column in schema.columns().filter(|column| column.kind == kind) {
+            let Some(place) = table.place(column) else { continue };
             if table.is_filled(place) || table.place(&DURATION) == Some(place) {
                 self.in_headings.extend(table.unit(place));
             }
@@ -46,8 +44,7 @@ impl Survey {
         }
     }
 
-    /// The lengths within `needs` and `after`.
-    fn lists(&mut self, tasks: &Table) {
+    fn needs(&mut self, tasks: &Table) {
         for place in tasks.places(&NEEDS).chain(tasks.places(&WHO)) {
             let timed = tasks.values(place).filter(|text| text.contains('='));
             let alternatives = timed.flat_map(|text| items(text, &[';', '|', '\n']));
@@ -56,6 +53,9 @@ impl Survey {
                 false,
             );
         }
+    }
+
+    fn waits(&mut self, tasks: &Table) {
         for place in tasks.places(&AFTER).chain(tasks.places(&BEFORE)) {
             self.texts(tasks.values(place).flat_map(waits_in), false);
         }
@@ -81,22 +81,30 @@ impl Survey {
         }
     }
 
+    fn has_days(&self) -> bool {
+        self.units().last().is_some_and(|&unit| unit >= Unit::Day)
+    }
+
     fn units(&self) -> BTreeSet<Unit> {
         self.in_headings.union(&self.in_cells).map(|&unit| unit.max(Unit::Hour)).collect()
     }
 }
 
-/// `others` are the tables of downtime and setups.
+/// `others` are the tables of downtime and setups. Resources may get hours that they lack.
 pub fn settle_times(
     tasks: &Table,
     others: &[(&Table, &Schema)],
-    has_hours: bool,
+    resources: &mut Resources,
     remarks: &mut Vec<String>,
-) -> Result<Times> {
+) -> Result<(Times, Workday)> {
     let mut survey = Survey::default();
-    survey.table(tasks, &TASKS);
-    survey.lists(tasks);
-    others.iter().for_each(|(table, schema)| survey.table(table, schema));
+    let all = || [(tasks, &TASKS)].into_iter().chain(others.iter().copied());
+    all().for_each(|(table, schema)| survey.table(table, schema, Kind::Length));
+    survey.needs(tasks);
+    let is_work_in_days = survey.has_days();
+    all().for_each(|(table, schema)| survey.table(table, schema, Kind::Moment));
+    survey.waits(tasks);
+    let has_hours = resources.have_hours();
     let start = tasks.choices().last(Topic::Start);
     let tables = || others.iter().map(|other| other.0).chain([tasks]);
     let order =
@@ -112,16 +120,16 @@ pub fn settle_times(
         }
         None => undated_clock(tasks, &survey)?,
     };
-    if let (Clock::Dated(_), Some(day)) = (clock, tasks.choices().last(Topic::Day)) {
-        return Err(anyhow!("{} is for a plan without dates: give --hours instead", day.origin()));
-    }
+    let workday = Workday::settle(clock, is_work_in_days, tasks.choices(), resources, remarks)?;
     let is_sole = survey.in_headings.len() == 1 && survey.in_cells.is_empty();
-    Ok(Times {
+    let times = Times {
         clock,
+        workday: workday.day_and_week,
         sole_unit: if is_sole { survey.in_headings.first().copied() } else { None },
         duration: tasks.place(&DURATION).or(tasks.place(&EACH)),
         likely_unit: likely_unit(tasks, &survey),
-    })
+    };
+    Ok((times, workday))
 }
 
 fn chosen_start(start: &Choice, order: Option<DayOrder>) -> Result<NaiveDateTime> {
@@ -148,12 +156,8 @@ fn likely_unit(tasks: &Table, survey: &Survey) -> Unit {
 
 fn undated_clock(tasks: &Table, survey: &Survey) -> Result<Clock> {
     let units = survey.units();
-    if let Some(day) = tasks.choices().last(Topic::Day) {
-        let minutes = values::whole_minutes(values::span(&day.value)).map(i64::from);
-        let minutes = minutes.ok().filter(|minutes| (60..=DAY).contains(minutes));
-        return minutes
-            .map(Clock::Days)
-            .ok_or_else(|| anyhow!("{} must be from 1h to 24h", day.origin()));
+    if let Some(day) = chosen_day(tasks.choices())? {
+        return Ok(Clock::Days(day));
     }
     if units.len() > 1 {
         let doubt = "the plan mixes hours, days or weeks, and does not say how long a working day is. \
@@ -176,8 +180,8 @@ fn first_release(tasks: &Table, survey: &Survey, has_hours: bool) -> Result<Naiv
     }
     first.ok_or_else(|| {
         let start = Choice::offered(Topic::Start, likely_start(tasks));
-        let is_in_days = survey.units().iter().any(|&unit| unit >= Unit::Day);
-        let hours = (is_in_days && !has_hours).then(|| Choice::offered(Topic::Hours, OFFICE_HOURS));
+        let hours =
+            (survey.has_days() && !has_hours).then(|| Choice::offered(Topic::Hours, OFFICE_HOURS));
         tasks.ask(
             0,
             "a plan with dates or working hours needs a start",

@@ -39,18 +39,23 @@ pub fn read(path: &Path, choices: Choices) -> Result<Input> {
         parse_hours(&chosen.value).map_err(|fault| anyhow!("{} {fault}", chosen.origin()))
     };
     let hours = book.choices().last(Topic::Hours).map(parse).transpose()?.flatten();
-    let mut resources = Resources::read(listed.as_ref(), hours.clone(), book.choices())?;
-    let has_hours =
-        hours.is_some() || resources.list.iter().any(|resource| resource.hours.is_some());
+    let mut resources = Resources::read(listed.as_ref(), hours, book.choices())?;
     let timed = downtime
         .iter()
         .map(|(table, schema)| (table, *schema))
         .chain(setups.iter().map(|table| (table, &SETUPS)));
     let account = &mut book.account;
-    let times = settle_times(&tasks, &Vec::from_iter(timed), has_hours, &mut account.remarks)?;
+    let (times, workday) =
+        settle_times(&tasks, &Vec::from_iter(timed), &mut resources, &mut account.remarks)?;
 
-    let mut problem = Problem { clock: times.clock, hours, ..Problem::default() };
-    let has_calendar = has_hours || downtime.iter().any(|(table, _)| table.row_count() > 0);
+    let mut problem = Problem {
+        clock: times.clock,
+        hours: resources.hours.clone(),
+        wait_hours: workday.hours,
+        ..Problem::default()
+    };
+    let has_calendar =
+        resources.have_hours() || downtime.iter().any(|(table, _)| table.row_count() > 0);
     let reader =
         TaskReader { table: &tasks, assignments: assignments.as_ref(), times, has_calendar };
     let families = reader.read(&mut resources, &mut problem, account)?;

@@ -9,7 +9,7 @@ use super::links::Tie;
 use super::naming::FullNames;
 use super::needs::Needs;
 use super::network::Network;
-use super::optional::bridge_optional_tasks;
+use super::optional::{bridges, bundle_jobs, mark_optional};
 use super::outline::Outline;
 use super::priorities::weigh;
 use super::resources::Resources;
@@ -61,6 +61,7 @@ impl TaskReader<'_> {
             ensure!(demands <= MAX_MODES, row.get(&NEEDS).error(excess()));
             let mut task = Task::new(String::new(), modes);
             self.fill_in(&mut task, row, &mut families)?;
+            mark_optional(&mut task, index, &rows, &outline)?;
             for summary in outline.lineage(index).skip(1) {
                 self.inherit(&mut task, rows[summary])?;
             }
@@ -77,24 +78,18 @@ impl TaskReader<'_> {
         reading.leave_out(table.row_count() - work.len(), "of summaries");
         let mut tasks = vec![0; rows.len()];
         work.iter().enumerate().for_each(|(task, &row)| tasks[row] = task);
-        let ties = outline.flatten(&network, ties)?;
-        problem.links.reserve(ties.len());
-        for tie in ties {
-            let row = rows[tie.after];
-            let tie = Tie { before: tasks[tie.before], after: tasks[tie.after], ..tie };
-            let link = self.link(tie, &problem.tasks[tie.after], row)?;
-            problem.links.push(link);
+        let mut ties = outline.flatten(&network, ties)?;
+        for tie in &mut ties {
+            tie.before = tasks[tie.before];
+            tie.after = tasks[tie.after];
         }
         let mut names = names.all.into_spellings();
         for (task, &row) in problem.tasks.iter_mut().zip(&work) {
             task.name = std::mem::take(&mut names[row]);
         }
-        let runs_forward = problem.links.iter().all(|link| link.before < link.after);
-        if !runs_forward && let Err(cycle) = problem.topological_order() {
-            return Err(rows[work[cycle[0]]].get(&AFTER).error(cycle_in_words(problem, &cycle)));
-        }
-        bridge_optional_tasks(problem)?;
+        self.add_links(&ties, problem, |task| rows[work[task]])?;
         assign_jobs(work.iter().map(|&row| rows[row]), problem)?;
+        bundle_jobs(&mut problem.tasks);
         // A summary's cell serves the rows under it that have none.
         let cell = |task: usize, column: &'static Column| {
             let mut cells = outline.lineage(work[task]).map(|row| rows[row].get(column));
@@ -133,9 +128,6 @@ impl TaskReader<'_> {
         task.due = times.moment(row.get(&DUE), Edge::End)?;
         task.deadline = times.moment(row.get(&DEADLINE), Edge::End)?;
         task.pin = times.moment(row.get(&PIN), Edge::Start)?;
-        if row.get(&OPTIONAL).parse(truth)? == Some(true) {
-            task.priority = Some(1);
-        }
         if task.pin.is_some_and(|pin| pin < 0) {
             let cause = format!("this is before the plan starts, on {}", times.clock.moment(0));
             return Err(row.get(&PIN).error(cause));
@@ -156,9 +148,32 @@ impl TaskReader<'_> {
         Ok(())
     }
 
+    fn add_links<'r>(
+        &self,
+        ties: &[Tie],
+        problem: &mut Problem,
+        row_of: impl Fn(usize) -> Row<'r>,
+    ) -> Result<()> {
+        let link = |tie: Tie| self.link(tie, &problem.tasks[tie.after], row_of(tie.after));
+        problem.links = ties.iter().copied().map(link).collect::<Result<_>>()?;
+        let runs_forward = ties.iter().all(|tie| tie.before < tie.after);
+        if !runs_forward && let Err(cycle) = problem.topological_order() {
+            return Err(row_of(cycle[0]).get(&AFTER).error(cycle_in_words(problem, &cycle)));
+        }
+        if problem.tasks.iter().any(Task::is_optional) {
+            for (tie, bypassed) in bridges(&problem.tasks, ties)? {
+                problem.links.push(Link { bypassed, ..link(tie)? });
+            }
+        }
+        Ok(())
+    }
+
     /// A wait until a task's end is one until its start, less a duration that cannot vary.
     fn link(&self, tie: Tie, after: &Task, row: Row) -> Result<Link> {
-        let Tie { before, is_from_start, mut least, most, .. } = tie;
+        let Tie { before, is_from_start, mut working, mut least, most, .. } = tie;
+        if !self.has_calendar {
+            least += std::mem::take(&mut working);
+        }
         if tie.is_to_end {
             let duration = after.least_duration();
             let is_fixed = after.modes.iter().all(|mode| mode.duration == duration)
@@ -168,7 +183,7 @@ impl TaskReader<'_> {
             ensure!(is_fixed && most.is_none(), row.get(&AFTER).error(fault));
             least -= duration;
         }
-        Ok(Link { before, after: tie.after, is_from_start, least, most })
+        Ok(Link { before, after: tie.after, is_from_start, working, least, most, bypassed: None })
     }
 }
 

@@ -5,7 +5,7 @@ use chrono::{NaiveDateTime, NaiveTime, TimeDelta};
 
 use super::MAX_AMOUNT;
 use crate::schedule::clock::{Clock, DAY, WEEK};
-use crate::table::values::{self, DayOrder, Span, Unit};
+use crate::table::values::{self, DayOrder, Decimal, Span, Unit};
 use crate::table::{Cell, Hours, Kind, Place};
 
 /// What a date without a time of day stands for.
@@ -18,6 +18,8 @@ pub enum Edge {
 #[derive(Clone, Copy)]
 pub struct Times {
     pub clock: Clock,
+    /// The minutes of work in a day and in a week.
+    pub workday: (i64, i64),
     /// Of every bare number, if the plan names only one unit and only in headings.
     pub sole_unit: Option<Unit>,
     /// The field of durations, whose unit serves the bare numbers in `needs` and `after`.
@@ -60,6 +62,12 @@ pub fn date(cell: Cell, edge: Edge) -> Result<Option<NaiveDateTime>> {
 }
 
 impl Times {
+    /// For cells that hold no durations.
+    pub fn of(clock: Clock) -> Self {
+        let workday = clock.day_and_week();
+        Times { clock, workday, sole_unit: None, duration: None, likely_unit: Unit::Minute }
+    }
+
     /// With plain numbers, its minutes are the number.
     pub fn span(self, cell: Cell) -> Result<Option<Span>> {
         if cell.is_empty() {
@@ -81,6 +89,20 @@ impl Times {
         let span = cell.span(unit.unwrap_or(Unit::Minute))?;
         let span = span.filter(|span| span.counted((DAY, WEEK)) <= MAX_AMOUNT);
         cell.parse(|_| span.ok_or("is not a length of time such as 90m, 2h or 3d"))
+    }
+
+    /// In working time.
+    pub fn work(self, cell: Cell) -> Result<Option<i64>> {
+        Ok(self.span(cell)?.map(|span| span.counted(self.workday)))
+    }
+
+    /// MS Project's `2 edays` or `4eh`, in which breaks count too.
+    pub fn elapsed(self, text: &str) -> Option<i64> {
+        let (count, unit) = text.split_once(['e', 'E'])?;
+        let unit = Unit::named(&unit.trim_end_matches('?').to_lowercase())?;
+        let count = values::number(&Decimal::Point.normalise(count.trim()))?;
+        let length = unit.times(count).counted(self.clock.day_and_week());
+        (self.clock != Clock::Plain && length <= MAX_AMOUNT).then_some(length)
     }
 
     /// Breaks count in it too.

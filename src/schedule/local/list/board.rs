@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use crate::schedule::problem::{Mode, Problem};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Booking {
     task: usize,
     end: i64,
@@ -26,8 +26,9 @@ pub struct Slot {
 
 pub struct Board<'a> {
     problem: &'a Problem,
+    /// For each resource, and then for each bundle, whose tasks are noted as they take their turns.
     stacks: Vec<Vec<Booking>>,
-    /// The resource of each booking, and the length of this log before each task.
+    /// The stack of each booking, and the length of this log before each task.
     log: Vec<u32>,
     marks: Vec<u32>,
     running: Vec<(i64, i64)>,
@@ -35,7 +36,7 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let stacks = vec![vec![]; problem.resources.len()];
+        let stacks = vec![vec![]; problem.resources.len() + problem.bundles().len()];
         Board { problem, stacks, log: vec![], marks: vec![], running: vec![] }
     }
 
@@ -54,6 +55,10 @@ impl<'a> Board<'a> {
     pub fn last_on(&self, resource: usize) -> Option<usize> {
         let last = self.stacks[resource].last()?;
         (self.problem.resources[resource].capacity == 1).then_some(last.task)
+    }
+
+    pub fn first_of_bundle(&self, bundle: usize) -> Option<usize> {
+        self.stacks[self.problem.resources.len() + bundle].first().map(|booking| booking.task)
     }
 
     /// The first slot of a task in a mode, from a time on.
@@ -101,6 +106,13 @@ impl<'a> Board<'a> {
             }
             self.stacks[resource].push(Booking { task, end, amount, latest_end, opens });
             self.log.push(resource as u32);
+        }
+        if self.stacks.len() > self.problem.resources.len()
+            && let Some(bundle) = self.problem.tasks[task].bundle
+        {
+            let stack = self.problem.resources.len() + bundle;
+            self.stacks[stack].push(Booking { task, ..Booking::default() });
+            self.log.push(stack as u32);
         }
     }
 }

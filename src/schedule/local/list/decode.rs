@@ -24,6 +24,8 @@ pub struct Decoder<'a> {
     /// By task, during one decoding: the time that it is put off to, and its retries.
     delays: Vec<(i64, u8)>,
     delayed: Vec<usize>,
+    /// The first place of a bundle that was booked in part, and then given up.
+    undone: Option<usize>,
     /// Tasks placed so far.
     pub steps: usize,
 }
@@ -46,6 +48,7 @@ impl<'a> Decoder<'a> {
             flow_starts: problem.flow_starts(),
             delays: vec![(0, 0); problem.tasks.len()],
             delayed: vec![],
+            undone: None,
             steps: 0,
         }
     }
@@ -54,8 +57,10 @@ impl<'a> Decoder<'a> {
     #[inline]
     pub fn ready(&self, entries: &[Entry], index: usize) -> i64 {
         let task = &self.problem.tasks[index];
-        let links = self.incoming[index].iter().filter(|link| !entries[link.before].is_dropped);
-        let waits = links.map(|link| link.origin(&entries[link.before]) + link.least);
+        let links =
+            self.incoming[index].iter().filter(|link| link.binds(|task| entries[task].is_dropped));
+        let waits =
+            links.map(|link| self.problem.wait_end(link, link.origin(&entries[link.before])));
         waits.fold(task.release.max(task.pin.unwrap_or(0)), i64::max)
     }
 
@@ -85,8 +90,16 @@ impl<'a> Decoder<'a> {
                 Ok(()) => place + 1,
                 Err(earlier) => earlier,
             };
-            written = written.start.min(place)..written.end.max(place);
+            written.end = written.end.max(place);
+            // Going back for each bundle at once is exact, but could take quadratic time.
+            let may_go_back = place == length || self.steps < last_retry;
+            if let Some(undone) = self.undone.take_if(|_| may_go_back) {
+                place = place.min(undone);
+                self.board.truncate(place);
+            }
+            written.start = written.start.min(place);
         }
+        written.start = written.start.min(self.undone.take().unwrap_or(from));
         self.delayed.drain(..).for_each(|task| self.delays[task] = (0, 0));
         written.start..if place < length { (written.end + 1).min(length) } else { length }
     }
@@ -123,11 +136,19 @@ impl<'a> Decoder<'a> {
         let mut broken = (slot.end - deadline).max(0) + task.pin.map_or(0, |pin| slot.start - pin);
         let is_orphan = || self.incoming[index].iter().any(|link| entries[link.before].is_dropped);
         entry.is_dropped = task.is_optional() && (entry.is_skipped || broken > 0 || is_orphan());
+        if let Some(first) = task.bundle.and_then(|bundle| self.board.first_of_bundle(bundle)) {
+            let first = &mut entries[first];
+            if entry.is_dropped && !first.is_dropped {
+                first.is_skipped = true;
+                self.undone = Some(self.undone.unwrap_or(place).min(first.place));
+            }
+            entry.is_dropped = first.is_dropped || first.is_skipped;
+        }
         for link in self.incoming[index].iter().filter(|_| !entry.is_dropped) {
             let Some(most) = link.most else { continue };
             let before = entries[link.before];
             let excess = slot.start - link.origin(&before) - most;
-            if excess > 0 && !before.is_dropped {
+            if excess > 0 && link.binds(|task| entries[task].is_dropped) {
                 if may_retry && self.delays[index].1 < MAX_RETRIES {
                     self.delays[index].1 += 1;
                     self.delays[link.before].0 = before.start + excess;

@@ -60,7 +60,8 @@ impl Dispatcher {
             let (details, duration) = (&tasks[task], tasks[task].least_duration());
             latest[task] = details.pin.unwrap_or(latest[task] - duration);
             for link in &incoming[task] {
-                latest[link.before] = latest[link.before].min(latest[task] - link.least);
+                latest[link.before] =
+                    latest[link.before].min(latest[task] - link.working - link.least);
             }
             let job = &mut jobs[details.job];
             *job = (job.0 + duration, job.1.max(details.weight));

@@ -16,6 +16,7 @@ pub struct Mover<'a> {
     problem: &'a Problem,
     /// Each task's predecessors, then each task's successors.
     neighbours: [Vec<SmallVec<usize, 2>>; 2],
+    bundles: Vec<Vec<usize>>,
     is_dragged: Vec<bool>,
     dragged: Vec<usize>,
     /// The places that the present move has changed.
@@ -27,6 +28,10 @@ fn share_a_resource(first: &Mode, second: &Mode) -> bool {
     first.demands.iter().any(|&(resource, _)| second.demand(resource) > 0)
 }
 
+fn covering(places: &Range<usize>, place: usize) -> Range<usize> {
+    places.start.min(place)..places.end.max(place + 1)
+}
+
 impl<'a> Mover<'a> {
     pub fn new(problem: &'a Problem, seed: u64) -> Self {
         let incoming = problem.incoming_links();
@@ -35,6 +40,7 @@ impl<'a> Mover<'a> {
         Mover {
             problem,
             neighbours: [predecessors, problem.successors()],
+            bundles: problem.bundles(),
             is_dragged: vec![false; problem.tasks.len()],
             dragged: vec![],
             changed: 0..0,
@@ -48,7 +54,7 @@ impl<'a> Mover<'a> {
         let (task, entry) = (&self.problem.tasks[index], &mut draft.entries[index]);
         self.changed = place..place + 1;
         match self.rng.u32(..100) {
-            0..10 if task.is_optional() => entry.is_skipped ^= true,
+            0..10 if task.is_optional() => self.skip_or_take(draft, index),
             10..20 if task.earlier.is_some() => entry.stays ^= true,
             20..55 if task.modes.len() > 1 => self.change_mode(draft, index, is_later),
             55..65 => self.shift_chain(draft, index, is_later)?,
@@ -62,6 +68,20 @@ impl<'a> Mover<'a> {
             }
         }
         Some(self.changed.clone())
+    }
+
+    /// Leaves a task out, or takes it in again, with the rest of its bundle.
+    fn skip_or_take(&mut self, draft: &mut Draft, task: usize) {
+        let Some(bundle) = self.problem.tasks[task].bundle else {
+            return draft.entries[task].is_skipped ^= true;
+        };
+        let is_skipped =
+            self.bundles[bundle].iter().any(|&member| draft.entries[member].is_skipped);
+        for &member in &self.bundles[bundle] {
+            let entry = &mut draft.entries[member];
+            entry.is_skipped = !is_skipped;
+            self.changed = covering(&self.changed, entry.place);
+        }
     }
 
     fn mode(&self, draft: &Draft, task: usize) -> &'a Mode {
@@ -125,7 +145,7 @@ impl<'a> Mover<'a> {
     }
 
     fn note(&mut self, place: usize) {
-        self.changed = self.changed.start.min(place)..self.changed.end.max(place + 1);
+        self.changed = covering(&self.changed, place);
     }
 
     /// Takes a task past the one at `target`, with those on the way that are linked to it.

@@ -14,8 +14,8 @@ use super::{Common, Exit, note, stop_on_signal};
 use crate::limits::Limits;
 use crate::report::save_and_print;
 use crate::schedule::check::Checker;
+use crate::schedule::conflict::{Conflict, excessive_demand};
 use crate::schedule::goal::{Goal, Goals};
-use crate::schedule::obstacle::{Obstacle, excessive_demand};
 use crate::schedule::present::{Presentation, gap};
 use crate::schedule::problem::{Problem, Schedule as Plan};
 use crate::schedule::read::{Input, SavedPlan, read};
@@ -202,7 +202,7 @@ impl Schedule {
         if solved.summary.status == Status::Infeasible {
             let words = match excessive_demand(problem) {
                 Some(cause) => format!("There is no schedule: {cause}."),
-                None => Obstacle::of(problem, limits)?.words(problem),
+                None => Conflict::of(problem, limits)?.words(problem),
             };
             fields.insert("conflict".to_owned(), words.lines().map(str::trim).collect());
             verdict = Some(words);

@@ -45,6 +45,8 @@ pub struct Task {
     /// Whether it waits through a break. If not, it must fit between two.
     pub pauses: bool,
     pub release: i64,
+    /// The release as the table gave it, before any replanning. Flow time counts from it.
+    pub arrival: i64,
     pub due: Option<i64>,
     pub deadline: Option<i64>,
     /// What each unit of lateness costs.
@@ -53,7 +55,7 @@ pub struct Task {
     pub pin: Option<i64>,
     /// If the task is optional: the cost of leaving it out.
     pub priority: Option<i64>,
-    /// Optional tasks with the same number take place all, or none. It is below the count of tasks.
+    /// Optional tasks with the same number take place all, or none.
     pub bundle: Option<usize>,
     /// Its place in an earlier plan, in a mode that it may no longer have.
     pub earlier: Option<Placement>,
@@ -178,6 +180,7 @@ impl Task {
             family: 0,
             pauses: true,
             release: 0,
+            arrival: 0,
             due: None,
             deadline: None,
             weight: 1,
@@ -305,9 +308,9 @@ impl Problem {
     /// For each task that nothing in its job follows: the first release in that job.
     pub fn flow_starts(&self) -> Vec<Option<i64>> {
         let mut releases = vec![i64::MAX; self.tasks.len()];
-        self.tasks
-            .iter()
-            .for_each(|task| releases[task.job] = releases[task.job].min(task.release));
+        for task in &self.tasks {
+            releases[task.job] = releases[task.job].min(task.arrival);
+        }
         let mut starts = Vec::from_iter(self.tasks.iter().map(|task| Some(releases[task.job])));
         for link in &self.links {
             starts[link.before].take_if(|_| self.is_within_job(link));

@@ -7,11 +7,11 @@ use csp::{Limit, Stats, Status};
 
 use super::bounds::{Margins, lower_bound};
 use super::check::Checker;
+use super::conflict::excessive_demand;
 use super::goal::{Goal, Goals, Stage};
 use super::improver::Improver;
 use super::local;
 use super::model::ScheduleModel;
-use super::obstacle::excessive_demand;
 use super::problem::{Problem, Schedule};
 use crate::limits::Limits;
 use crate::report::Summary;

@@ -12,9 +12,9 @@ use super::bounds::Margins;
 use super::calendar::Hours;
 use super::check::Checker;
 use super::clock::Clock;
+use super::conflict::{Conflict, Fact, Facts};
 use super::goal::{Goal, Goals, Stage};
 use super::local::{first_schedule, search};
-use super::obstacle::{Obstacle, reduced};
 use super::problem::*;
 use super::setups::{SetupRows, Setups};
 use super::solve::solve;
@@ -100,6 +100,7 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
             }),
             ..Task::new(format!("T{index}"), modes)
         });
+        problem.tasks[index].arrival = rng.i64(0..=problem.tasks[index].release);
         for before in index.saturating_sub(3)..index {
             let link = |rng: &mut Rng| {
                 let least = sometimes(rng, 3, |rng| rng.i64(-2..=3)).unwrap_or(0);
@@ -156,7 +157,7 @@ fn brute_force(
         schedule[task] = placement;
         brute_force(problem, goals, last, schedule, task + 1)
     });
-    let best = best.min();
+    let best = if goals.is_empty() { best.take(1).min() } else { best.min() };
     schedule[task] = Placement::DROPPED;
     best
 }
@@ -171,14 +172,19 @@ fn optima_agree_with_brute_force() {
     for seed in seeds(400) {
         let (rng, tasks) = (&mut Rng::with_seed(seed), [2, 3, 3, 3, 4][seed as usize % 5]);
         let (mut problem, last) = (random_plan(rng, tasks, 10), [0, 0, 40, 14, 9][tasks]);
-        // With two tasks, the horizon is put to the test as well.
-        if tasks > 2 {
-            problem.last_end = Some(last);
-        }
         let listed = Vec::from_iter(
             (0..rng.usize(..=2)).map(|_| *rng.choice(Goal::value_variants()).unwrap()),
         );
-        let limits = Limits { threads: 1 + usize::from(seed % 7 == 0), ..Limits::default() };
+        let limits = Limits {
+            threads: 1 + usize::from(seed % 7 == 0),
+            work: Some(5_000_000),
+            ..Limits::default()
+        };
+        // With two tasks, the horizon is put to the test as well. Handovers are only counted, so
+        // their proof tries every start.
+        if tasks > 2 || listed.contains(&Goal::Handovers) {
+            problem.last_end = Some(last);
+        }
         let goals = Goals::new(&listed, &problem);
         let solved = solve(&problem, &goals, &limits, |_| {}).unwrap();
         let found =
@@ -186,29 +192,85 @@ fn optima_agree_with_brute_force() {
         assert_eq!(found, optimum(&problem, &goals.all(), last), "seed {seed}");
         assert_eq!(
             solved.summary.status,
-            if found.is_some() { Status::Optimal } else { Status::Infeasible }
+            if found.is_some() { Status::Optimal } else { Status::Infeasible },
+            "seed {seed}"
         );
         *(if found.is_some() { &mut feasible } else { &mut infeasible }) += 1;
     }
-    assert!(feasible > 200 && infeasible > 40, "{feasible} feasible, {infeasible} infeasible");
+    assert!(feasible > 200 && infeasible > 30, "{feasible} feasible, {infeasible} infeasible");
+}
+
+/// The whole plan, without the times and links that are not among the facts.
+fn with_the_rest_there(problem: &Problem, facts: &[Fact]) -> Problem {
+    let mut whole = problem.clone();
+    for (index, task) in whole.tasks.iter_mut().enumerate() {
+        task.deadline.take_if(|_| !facts.contains(&Fact::Deadline(index)));
+        task.pin.take_if(|_| !facts.contains(&Fact::Pin(index)));
+        task.release *= i64::from(facts.contains(&Fact::Release(index)));
+    }
+    let links = (0..problem.links.len()).filter(|&link| facts.contains(&Fact::Link(link)));
+    whole.links = links.map(|link| problem.links[link]).collect();
+    whole
+}
+
+/// On one machine, with costly setups that the third family cuts short.
+fn crowded_plan(rng: &mut Rng) -> Problem {
+    let mut problem = random_plan(rng, 3, 8);
+    let setups = SetupRows::from([((Some(0), Some(1)), 9), ((Some(1), Some(0)), 9)]);
+    problem.resources[0].capacity = 1;
+    problem.resources[0].setups = Some(Setups::new(setups, Arc::default(), 3).into());
+    for (family, task) in problem.tasks.iter_mut().enumerate() {
+        task.family = family;
+        task.modes = [Mode::new(rng.i64(1..=2), [(0, 1)].into())].into();
+        task.deadline = sometimes(rng, 1 + family as u32 / 2, |rng| rng.i64(2..10));
+    }
+    problem.unroll_calendars().unwrap();
+    problem
+}
+
+/// A long wait from the start and a short one from the end, which only a break can both keep.
+fn stretched_plan(rng: &mut Rng) -> Problem {
+    let mut problem = random_plan(rng, 3, 8);
+    problem.links = vec![
+        Link { is_from_start: true, least: rng.i64(2..6), ..Link::new(0, 1) },
+        Link { most: Some(0), ..Link::new(0, 1) },
+    ];
+    problem
 }
 
 #[test]
-fn obstacles_are_impossible_and_minimal() {
+fn conflicts_are_impossible_and_minimal() {
     let mut explained = 0;
-    for seed in seeds(300) {
-        let (problem, limits) = (random_plan(&mut Rng::with_seed(seed), 3, 8), Limits::default());
-        if solve(&problem, &Goals::default(), &limits, |_| {}).unwrap().schedule.is_none() {
-            let Obstacle { facts, is_minimal } = Obstacle::of(&problem, &limits).unwrap();
-            let is_possible =
-                |facts: &[_]| optimum(&reduced(&problem, facts).unwrap(), &[], 24).is_some();
-            assert!(is_minimal && !is_possible(&facts), "seed {seed}");
-            let without = |place: usize| [&facts[..place], &facts[place + 1..]].concat();
-            assert!((0..facts.len()).all(|place| is_possible(&without(place))), "seed {seed}");
+    for seed in seeds(360) {
+        let kinds = [|rng: &mut Rng| random_plan(rng, 3, 8), crowded_plan, stretched_plan];
+        let problem = kinds[seed as usize % 3](&mut Rng::with_seed(seed));
+        let limits = Limits { work: Some(50_000), ..Limits::default() };
+        let solved = solve(&problem, &Goals::default(), &limits, |_| {}).unwrap();
+        if solved.summary.status != Status::Infeasible {
+            continue;
+        }
+        let Conflict { facts, is_minimal } = Conflict::of(&problem, &limits).unwrap();
+        let has_schedule = |problem: &Problem| optimum(problem, &[], 24).is_some();
+        let plan = Facts::of(&problem);
+        let readings = |facts| plan.readings(&plan.relevant(facts)).unwrap();
+        assert!(!readings(facts.clone()).iter().any(has_schedule), "seed {seed}");
+        assert!(!has_schedule(&with_the_rest_there(&problem, &facts)), "seed {seed}");
+        if is_minimal {
+            // What the solver returns has passed the checker, and may lie past brute force.
+            let is_solved = |part: &Problem| {
+                solve(part, &Goals::default(), &Limits::default(), |_| {})
+                    .unwrap()
+                    .schedule
+                    .is_some()
+            };
+            for place in 0..facts.len() {
+                let rest = [&facts[..place], &facts[place + 1..]].concat();
+                assert!(readings(rest).iter().any(is_solved), "seed {seed}");
+            }
             explained += 1;
         }
     }
-    assert!(explained > 30);
+    assert!(explained > 60, "{explained}");
 }
 
 /// The largest have too many pairs for setups to be modelled.

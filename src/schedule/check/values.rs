@@ -60,8 +60,8 @@ impl Checker<'_> {
         let tasks = &self.problem.tasks;
         let mut first_releases = HashMap::new();
         for task in tasks {
-            let first = first_releases.entry(task.job).or_insert(task.release);
-            *first = task.release.min(*first);
+            let first = first_releases.entry(task.job).or_insert(task.arrival);
+            *first = task.arrival.min(*first);
         }
         let links = self.problem.links.iter();
         let within_jobs = links.filter(|link| tasks[link.before].job == tasks[link.after].job);

@@ -65,6 +65,7 @@ impl TaskReader<'_> {
             for summary in outline.lineage(index).skip(1) {
                 self.inherit(&mut task, rows[summary])?;
             }
+            task.arrival = task.release;
             problem.tasks.push(task);
         }
         problem.families = families.len() + 1;

@@ -8,6 +8,7 @@
 //! | Headings and values together choose the columns | `matching`, `guess`, `evidence`, `caution` |
 //! | Cells become values and names | `cell`, `spelling`, `values`, `lists`, `names` |
 //! | What was read is shown | `account` |
+//! | Results are written, so that edits can be told | `write`, `seal` |
 //!
 //! Where two readings differ, the reader stops with a `Refusal`, which offers the `Choices` that
 //! would settle it.
@@ -33,6 +34,7 @@ mod names;
 mod refusal;
 mod rows;
 mod schema;
+mod seal;
 mod settings;
 pub mod source;
 mod spelling;
@@ -48,7 +50,7 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 
 pub use account::{Account, Reading};
-pub use book::Book;
+pub use book::{Book, View};
 pub use cell::{Cell, Row};
 pub use choices::{Choice, Choices, Topic};
 pub use derived::{ROW_NUMBER, ROW_NUMBER_FROM_0, SHEET_TITLE};
@@ -57,6 +59,7 @@ pub use heading::Vocabulary;
 pub use names::{Names, key};
 pub use refusal::{Refusal, with_way_on};
 pub use schema::{Caution, Column, Kind, Schema};
+pub use seal::Seal;
 pub use settings::{SETTINGS, Settings};
 use source::{Page, Sheet};
 pub use spelling::Hours;
@@ -78,6 +81,7 @@ pub struct Table {
     name: String,
     title: String,
     sheet: Sheet,
+    seal: Seal,
     /// `None` if the user says that there is none.
     header: Option<usize>,
     /// Whether it is one of several sheets or files that make up the table.
@@ -109,6 +113,7 @@ impl Table {
             name: page.name,
             title: page.title,
             sheet,
+            seal: Seal::Missing,
             header,
             is_part,
             fields: vec![],

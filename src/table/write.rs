@@ -1,10 +1,13 @@
 //! Tables out, as CSV or as a workbook. Users' text stays text in both.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use anyhow::Result;
 use chrono::NaiveDateTime;
 use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
+
+use super::seal::{SEALS, checksum};
 
 /// Under the header.
 pub const MAX_SHEET_ROWS: usize = (1 << 20) - 1;
@@ -19,6 +22,14 @@ pub enum Cell {
 impl Cell {
     pub fn text(text: impl ToString) -> Self {
         Cell::Text(text.to_string())
+    }
+
+    fn shown(&self) -> Cow<'_, str> {
+        match self {
+            Cell::Text(text) => text.into(),
+            Cell::Number(number) => number.to_string().into(),
+            Cell::Moment(moment) => moment.format("%F %R").to_string().into(),
+        }
     }
 }
 
@@ -50,6 +61,11 @@ impl Grid {
         }
     }
 
+    fn checksum(&self) -> String {
+        let header = Vec::from_iter(self.header.iter().map(Cell::text));
+        checksum([&header].into_iter().chain(&self.rows).map(|row| row.iter().map(Cell::shown)))
+    }
+
     pub fn write_csv(&self, mut out: impl Write) -> Result<()> {
         // In memory, so that a closed pipe is reported as one.
         let mut writer = csv::Writer::from_writer(vec![]);
@@ -57,16 +73,15 @@ impl Grid {
         for row in &self.rows {
             writer.write_record(row.iter().map(|cell| match cell {
                 Cell::Text(text) if needs_guard(text) => format!("'{text}"),
-                Cell::Text(text) => text.clone(),
-                Cell::Number(number) => number.to_string(),
-                Cell::Moment(moment) => moment.format("%F %R").to_string(),
+                cell => cell.shown().into_owned(),
             }))?;
         }
         Ok(out.write_all(&writer.into_inner()?)?)
     }
 }
 
-/// One sheet for each grid, ready to print, with `heading` at the top of every page.
+/// One sheet for each grid, ready to print, with `heading` at the top of every page. A hidden
+/// sheet holds their seals.
 pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Result<()> {
     const MAX_WIDTH_IN_PIXELS: u32 = 520;
     let mut workbook = Workbook::new();
@@ -112,5 +127,7 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
             .set_print_fit_to_pages(1, 0)
             .set_header(format!("&L{heading}&R&A, page &P"));
     }
+    let seals = grids.iter().map(|grid| [grid.title.to_owned(), grid.checksum()]);
+    workbook.add_worksheet().set_name(SEALS)?.set_hidden(true).write_row_matrix(0, 0, seals)?;
     Ok(out.write_all(&workbook.save_to_buffer()?)?)
 }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod finding;
+mod saved;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use super::heading::Vocabulary;
 use super::source::{Content, Page, Workbook, foreign, text};
 use super::{Account, Choice, Choices, SETTINGS, Schema, Settings, Table, Topic};
 use entry::{Entry, Origin};
+pub use saved::View;
 
 pub struct Book {
     path: PathBuf,

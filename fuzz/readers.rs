@@ -102,7 +102,7 @@ fn read_schedule(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
     let saved = schedule::read::SavedPlan::open(&folder.join("plan.csv"), &mut read);
     let schedule::read::Input { mut problem, goals, .. } = read;
     if let Ok(saved) = saved
-        && let Ok(schedule) = saved.schedule(&problem)?
+        && let Ok(schedule) = saved.claim(&mut problem)?.schedule
     {
         schedule::check::Checker::judge(&problem, &schedule);
         saved.start_from(&mut problem, None)?;

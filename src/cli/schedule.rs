@@ -177,12 +177,16 @@ impl Schedule {
     fn read(&self, choices: Choices) -> Result<(Input, Option<Listed>)> {
         let mut input = read(&self.input, choices)?;
         if let Some(path) = &self.from {
-            let faults = SavedPlan::open(path, &mut input)?
+            let remarks = SavedPlan::open(path, &mut input)?
                 .start_from(&mut input.problem, self.now.as_deref())?;
-            input.book.account.remarks.extend(faults.into_iter().take(MAX_FAULTS_SHOWN));
+            input.book.account.remarks.extend(remarks.into_iter().take(MAX_FAULTS_SHOWN));
         }
-        let check = |path: &PathBuf| SavedPlan::open(path, &mut input)?.schedule(&input.problem);
-        let checked = self.check.as_ref().map(check).transpose()?;
+        let mut checked = None;
+        if let Some(path) = &self.check {
+            let claim = SavedPlan::open(path, &mut input)?.claim(&mut input.problem)?;
+            input.book.account.remarks.extend(claim.remarks);
+            checked = Some(claim.schedule);
+        }
         input.book.check_choices()?;
         Ok((input, checked))
     }

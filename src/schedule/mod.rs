@@ -11,6 +11,7 @@ mod handovers;
 mod improver;
 mod local;
 mod model;
+mod notes;
 pub mod present;
 pub mod problem;
 pub mod read;

@@ -59,6 +59,10 @@ pub struct Task {
     pub bundle: Option<usize>,
     /// Its place in an earlier plan, in a mode that it may no longer have.
     pub earlier: Option<Placement>,
+    /// Whether its duration comes from an end that was entered in that plan.
+    pub has_actual_end: bool,
+    /// What the user wrote beside it there.
+    pub note: Box<str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -188,6 +192,8 @@ impl Task {
             priority: None,
             bundle: None,
             earlier: None,
+            has_actual_end: false,
+            note: Box::default(),
         }
     }
 

@@ -6,10 +6,12 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Presentation;
+use crate::schedule::notes;
 use crate::table::write::{Cell, Grid, write_workbook};
 
 const COLUMNS: [&str; 9] =
     ["task", "start", "end", "resource", "job", "due", "late by", "note", "name"];
+const BENCHMARK_COLUMNS: usize = 4;
 
 impl Presentation<'_> {
     fn moment(&self, time: Option<i64>) -> Cell {
@@ -19,31 +21,47 @@ impl Presentation<'_> {
     }
 
     fn columns(&self) -> &'static [&'static str] {
-        &COLUMNS[..if self.problem.is_benchmark {
-            4
+        if self.problem.is_benchmark {
+            &COLUMNS[..BENCHMARK_COLUMNS]
         } else {
-            COLUMNS.len() - usize::from(!self.has_titles)
-        }]
+            &COLUMNS[..COLUMNS.len() - usize::from(!self.has_titles)]
+        }
+    }
+
+    /// The task, its start and its end.
+    fn times(&self, task: usize) -> [Cell; 3] {
+        let placement = self.schedule[task];
+        let moment = |time| self.moment((!placement.is_dropped()).then_some(time));
+        [
+            Cell::text(&self.problem.tasks[task].name),
+            moment(placement.start),
+            moment(self.end(task)),
+        ]
+    }
+
+    fn note(&self, index: usize) -> String {
+        let task = &self.problem.tasks[index];
+        let notes = [
+            (self.schedule[index].is_dropped(), notes::LEFT_OUT),
+            (task.is_moved(self.schedule[index]), notes::MOVED),
+            (self.is_critical[index], notes::CRITICAL),
+            (task.has_actual_end, notes::ACTUAL_END),
+            (!task.note.is_empty(), &task.note),
+        ];
+        Vec::from_iter(notes.iter().filter(|note| note.0).map(|note| note.1)).join("; ")
     }
 
     fn row(&self, index: usize) -> Vec<Cell> {
-        let (task, placement) = (&self.problem.tasks[index], self.schedule[index]);
-        let times = [placement.start, self.end(index)]
-            .map(|time| self.moment((!placement.is_dropped()).then_some(time)));
-        let mut row = Vec::from_iter([Cell::text(&task.name)].into_iter().chain(times));
+        let task = &self.problem.tasks[index];
+        let mut row = Vec::from(self.times(index));
         row.push(Cell::Text(self.team(index)));
         if !self.problem.is_benchmark {
-            let notes = [
-                (placement.is_dropped(), "left out"),
-                (task.is_moved(placement), "moved"),
-                (self.is_critical[index], "critical"),
-            ];
             let lateness = Some(self.problem.lateness(self.schedule, index)).filter(|&by| by > 0);
             row.extend([
                 Cell::text(&self.problem.jobs[task.job]),
                 self.moment(task.due),
                 lateness.map_or(Cell::text(""), Cell::Number),
-                Cell::Text(Vec::from_iter(notes.iter().filter(|n| n.0).map(|n| n.1)).join("; ")),
+                Cell::Text(self.note(index)),
             ]);
             row.extend(self.has_titles.then(|| Cell::text(&task.title)));
         }
@@ -54,15 +72,27 @@ impl Presentation<'_> {
         Grid::new(title, self.columns(), tasks.into_iter().map(|task| self.row(task)))
     }
 
+    /// With a copy of each end, by which a later run tells an edited end from a changed duration.
+    fn editable_grid(&self, tasks: impl IntoIterator<Item = usize>) -> Grid {
+        const END: usize = 2;
+        let mut grid = self.grid("Schedule", tasks);
+        if !self.problem.is_benchmark {
+            grid.header.push("planned end".to_owned());
+            grid.rows.iter_mut().for_each(|row| row.push(row[END].clone()));
+        }
+        grid
+    }
+
     pub fn write_csv(&self, out: impl Write) -> Result<()> {
-        self.grid("", 0..self.schedule.len()).write_csv(out)
+        self.editable_grid(0..self.schedule.len()).write_csv(out)
     }
 
     pub fn write_workbook(&self, out: impl Write) -> Result<()> {
         let resources = self.problem.resources.iter().zip(&self.users);
         let turns = resources.clone().flat_map(|(resource, users)| {
             users.iter().map(|&(task, amount)| {
-                [&[Cell::text(&resource.name), Cell::Number(amount)], &self.row(task)[..3]].concat()
+                [&[Cell::text(&resource.name), Cell::Number(amount)], &self.times(task)[..]]
+                    .concat()
             })
         });
         let loads = resources.zip(&self.busy).map(|((resource, users), &busy)| {
@@ -74,7 +104,7 @@ impl Presentation<'_> {
             ]
         });
         let grids = [
-            self.grid("Schedule", self.kept().into_iter().chain(self.dropped())),
+            self.editable_grid(self.kept().into_iter().chain(self.dropped())),
             Grid::new("By resource", &["resource", "amount", "task", "start", "end"], turns),
             self.grid("Late", self.late().into_iter().map(|late| late.0)),
             Grid::new("Load", &["resource", "capacity", "tasks", "busy, %"], loads),

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::groups::Groups;
 use super::schema::JOB;
 use crate::schedule::problem::Problem;
 use crate::table::{Names, Row};
@@ -15,7 +16,7 @@ pub fn assign_jobs<'a>(rows: impl Iterator<Item = Row<'a>>, problem: &mut Proble
     };
     let mut jobs: Vec<Option<usize>> = rows.map(job_of).collect::<Result<_>>()?;
     problem.jobs = names.into_spellings();
-    let mut groups = Groups((0..jobs.len()).collect());
+    let mut groups = Groups::new(jobs.len());
     for link in &problem.links {
         if jobs[link.before].is_none() && jobs[link.after].is_none() {
             groups.unite(link.before, link.after);
@@ -29,22 +30,4 @@ pub fn assign_jobs<'a>(rows: impl Iterator<Item = Row<'a>>, problem: &mut Proble
         });
     }
     Ok(())
-}
-
-/// Union-find. Each task leads to a later one of its group, and the last to itself.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn last(&mut self, mut task: usize) -> usize {
-        while self.0[task] != task {
-            self.0[task] = self.0[self.0[task]];
-            task = self.0[task];
-        }
-        task
-    }
-
-    fn unite(&mut self, first: usize, second: usize) {
-        let [first, second] = [first, second].map(|task| self.last(task));
-        self.0[first.min(second)] = first.max(second);
-    }
 }

@@ -3,6 +3,7 @@
 mod assignments;
 mod benchmarks;
 mod doubts;
+mod groups;
 mod hierarchy;
 mod hours;
 mod jobs;

@@ -49,11 +49,17 @@ impl<'a> Needs<'a> {
         work: Work,
         resources: &mut Resources,
     ) -> Result<SmallVec<Mode, 1>> {
-        let mut ways = self.own_ways(row, resources)?;
+        let own = self.own_ways(row, resources)?;
+        let mut ways = own.clone();
         for row in assigned.iter().filter(|row| !row.get(&RESOURCE).is_empty()) {
             let cell = row.get(&RESOURCE);
             let amount = hundredths(row.get(&UNITS))?.unwrap_or(WHOLE);
             let choices = shares(cell, amount, vec![], resources)?;
+            if let [only] = &choices[..]
+                && own.iter().all(|way| way.includes(only))
+            {
+                continue;
+            }
             check_count(cell, ways.len() * choices.len())?;
             ways = self.combine(cell, &ways, &choices, resources)?.into();
         }

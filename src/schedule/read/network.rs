@@ -151,7 +151,7 @@ impl<'a> Network<'a> {
             self.check_unread_links()?;
         }
         let mut ties = self.by_any_name(&sources)?;
-        ties.extend(steps::ties(self.table)?);
+        ties.extend(steps::ties(self, &ties)?);
         Ok(ties)
     }
 

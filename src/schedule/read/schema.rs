@@ -408,6 +408,23 @@ pub static SETUPS: Schema = Schema {
 pub static START: Column = Column::new("start", Kind::Text, &[]);
 pub static END: Column = Column::new("end", Kind::Text, &["finish"]);
 
-/// A saved plan.
-pub static PLAN: Schema =
-    Schema { required: &[&TASK, &START], optional: &[&END, &RESOURCE], ..Schema::new("plan", &[]) };
+/// The end as we wrote it, which shows whether the other was edited.
+pub static PLANNED_END: Column = Column::new("planned end", Kind::Text, &[]);
+pub static NOTE: Column = Column::new("note", Kind::Text, &[]);
+/// These are read only to be compared with the tasks' own.
+pub static SHOWN_DUE: Column = Column::new("due", Kind::Text, &[]);
+pub static SHOWN_JOB: Column = Column::new("job", Kind::Text, &[]);
+
+/// A saved plan, and the further sheets of its workbook.
+pub static PLAN: Schema = Schema {
+    required: &[&TASK, &START],
+    optional: &[&END, &RESOURCE, &SHOWN_JOB, &SHOWN_DUE, &NOTE, &PLANNED_END],
+    ..Schema::new("plan", &[])
+};
+pub static PLAN_BY_RESOURCE: Schema = Schema {
+    required: &[&TASK, &START],
+    optional: &[&END, &RESOURCE],
+    ..Schema::new("by resource", &[])
+};
+pub static LATE_TASKS: Schema =
+    Schema { required: &[&TASK, &START], optional: &[&END, &RESOURCE], ..Schema::new("late", &[]) };

@@ -13,6 +13,7 @@ use super::schema::*;
 use super::setups::read_setups;
 use super::survey::settle_times;
 use super::tasks::TaskReader;
+use super::teams::TEAM;
 use crate::schedule::goal::Goal;
 use crate::schedule::problem::Problem;
 use crate::table::lists::items;
@@ -25,8 +26,10 @@ pub fn read(path: &Path, choices: Choices) -> Result<Input> {
     let mut book = Book::open(path, &ALL, choices)?;
     let settings = book.take_settings(&TOPICS, &["minimise".to_owned()])?;
     let tasks = book.take_main(&TASKS)?.swap_remove(0);
-    let has_needs = tasks.places(&NEEDS).any(|place| tasks.is_filled(place));
-    let assignments = if has_needs { None } else { book.take(&ASSIGNMENTS)? };
+    // MS Project's own column only repeats its sheet of assignments.
+    let lists_team = |place| tasks.is_filled(place) && TEAM.has(tasks.heading(place));
+    let is_repeated = tasks.places(&NEEDS).any(lists_team);
+    let assignments = if is_repeated { None } else { book.take(&ASSIGNMENTS)? };
     let listed = take_resources(&mut book, &tasks, assignments.as_ref())?;
     let mut downtime: Vec<(Table, &Schema)> = vec![];
     for schema in [&DOWNTIME, &HOLIDAYS, &ABSENCES] {

@@ -15,12 +15,11 @@ pub fn choose_columns(table: &mut Table) -> Result<()> {
     join_units(table)?;
     table.bind_by_heading(&AFTER)?;
     link_columns::gather(table);
-    if is_linked(table) {
-        // Successors only mirror the links, and the numbers of steps add nothing to them.
-        for column in [&BEFORE, &STEP] {
-            if !table.has(column) {
-                table.rule_out(column);
-            }
+    // A tool's successors only mirror its predecessors.
+    if is_linked(table) && !table.has(&BEFORE) {
+        let is_ours = |&place: &Place| table.bears_name_of(&BEFORE, place);
+        if !table.candidates(&BEFORE).iter().any(is_ours) {
+            table.rule_out(&BEFORE);
         }
     }
     choose_job(table)

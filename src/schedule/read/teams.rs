@@ -9,7 +9,7 @@ use crate::table::lists::{Commas, bracketed, items};
 use crate::table::{Cell, Kind, Place, Table, Vocabulary, key};
 
 /// Planning tools part a task's people by commas. A list of machines may be a choice.
-static TEAM: Vocabulary = Vocabulary::new(&[
+pub static TEAM: Vocabulary = Vocabulary::new(&[
     "resource name; resourcing; assigned to; assignee",
     "ressourcennamen; nombres de los recursos; nomes dos recursos; noms ressources",
 ]);

@@ -28,6 +28,11 @@ impl Way {
         more
     }
 
+    /// Whether it draws on every resource of another.
+    pub fn includes(&self, other: &Way) -> bool {
+        other.demands.iter().all(|wanted| self.demands.iter().any(|own| own.0 == wanted.0))
+    }
+
     pub fn with(&self, other: &Way) -> Way {
         let mut both = self.clone();
         for &(resource, amount) in &other.demands {

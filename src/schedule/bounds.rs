@@ -71,7 +71,9 @@ pub fn lower_bound(problem: &Problem, margins: &Margins, goal: Goal) -> i64 {
     let late = lateness.filter(|&(_, lateness)| lateness > 0);
     match goal {
         Goal::Makespan => least_makespan(problem, margins),
-        Goal::Tardiness => late.map(|(weight, lateness)| weight * lateness).sum(),
+        Goal::Tardiness | Goal::FirmTardiness => {
+            late.map(|(weight, lateness)| weight * lateness).sum()
+        }
         Goal::Late => late.count() as i64,
         Goal::Flow => {
             let starts = problem.flow_starts();

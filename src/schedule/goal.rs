@@ -11,13 +11,16 @@ pub enum Goal {
     Makespan,
     /// How late each task is, times its weight and priority
     Tardiness,
+    /// The same, of the tasks that are not optional
+    #[value(skip)]
+    FirmTardiness,
     /// The number of late tasks
     Late,
     /// The time from the release of each job to its end
     Flow,
     /// The time spent on setups
     Setup,
-    /// The priorities of the optional tasks left out. It comes first unless it is listed
+    /// The priorities of the optional tasks left out. It precedes a list that lacks it
     Dropped,
     /// With --from: the number of tasks that move. It follows those that are listed
     Moves,
@@ -29,7 +32,12 @@ pub enum Goal {
 
 impl Goal {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        let name = self.to_possible_value().map(|value| value.get_name().to_owned());
+        name.unwrap_or_else(|| "firm tardiness".to_owned())
+    }
+
+    pub fn is_about_due_dates(self) -> bool {
+        matches!(self, Goal::Tardiness | Goal::FirmTardiness | Goal::Late)
     }
 
     pub fn is_time(self) -> bool {
@@ -43,6 +51,10 @@ impl Goal {
         match self {
             Goal::Makespan => problem.makespan(schedule),
             Goal::Tardiness => kept().map(|(index, (task, _))| task.weight * lateness(index)).sum(),
+            Goal::FirmTardiness => kept()
+                .filter(|(_, (task, _))| !task.is_optional())
+                .map(|(index, (task, _))| task.weight * lateness(index))
+                .sum(),
             Goal::Late => kept().filter(|&(index, _)| lateness(index) > 0).count() as i64,
             Goal::Flow => {
                 let releases = problem.flow_starts();
@@ -79,16 +91,21 @@ impl Goals {
         let applies = |goal: &Goal| match goal {
             Goal::Makespan | Goal::Flow => true,
             Goal::Tardiness | Goal::Late => has(|task| task.due.is_some()),
+            Goal::FirmTardiness => has(|task| task.due.is_some() && !task.is_optional()),
             Goal::Setup => problem.resources.iter().any(|resource| resource.setups.is_some()),
             Goal::Dropped => has(Task::is_optional),
-            Goal::Moves | Goal::Shift => has(|task| task.earlier.is_some()),
+            Goal::Moves | Goal::Shift => problem.is_replan(),
             Goal::Handovers => !problem.is_benchmark && has(|task| task.modes.len() > 1),
         };
         let usual = [Goal::Tardiness, Goal::Makespan, Goal::Setup, Goal::Handovers];
         let usual = Vec::from_iter(usual.into_iter().filter(applies));
-        let listed = if listed.is_empty() { &usual[..1] } else { listed };
-
         let mut ranked = vec![];
+        // By default, optional work makes no firm order late, and is not left out for being late.
+        if listed.is_empty() && applies(&Goal::Dropped) && applies(&Goal::FirmTardiness) {
+            let are_all_firm = !has(|task| task.due.is_some() && task.is_optional());
+            ranked.push(if are_all_firm { Goal::Tardiness } else { Goal::FirmTardiness });
+        }
+        let listed = if listed.is_empty() { &usual[..1] } else { listed };
         if applies(&Goal::Dropped) && !listed.contains(&Goal::Dropped) {
             ranked.push(Goal::Dropped);
         }

@@ -253,6 +253,10 @@ impl Problem {
             && self.resources.iter().all(|resource| resource.setups.is_none())
     }
 
+    pub fn is_replan(&self) -> bool {
+        self.tasks.iter().any(|task| task.earlier.is_some())
+    }
+
     pub fn mode(&self, schedule: &[Placement], task: usize) -> &Mode {
         &self.tasks[task].modes[schedule[task].mode]
     }

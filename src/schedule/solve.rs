@@ -145,7 +145,7 @@ impl Run<'_> {
     fn caps(&self, earlier: &[Score], next: Score) -> Vec<(Goal, i64)> {
         let mut dues = self.problem.tasks.iter().filter_map(|task| task.due);
         let is_in_time = next.goal == Goal::Makespan && dues.all(|due| due >= next.value);
-        let is_safe = |goal| is_in_time && matches!(goal, Goal::Tardiness | Goal::Late);
+        let is_safe = |goal: Goal| is_in_time && goal.is_about_due_dates();
         let goals = earlier.iter().map(|score| score.goal).filter(|&goal| !is_safe(goal));
         goals.map(|goal| (goal, goal.measure(self.problem, &self.schedule))).collect()
     }

@@ -17,6 +17,10 @@ impl Checker<'_> {
         match goal {
             Goal::Makespan => kept.map(|task| self.ends[task]).max().unwrap_or(0),
             Goal::Tardiness => late.map(|task| tasks[task].weight * lateness(task)).sum(),
+            Goal::FirmTardiness => late
+                .filter(|&task| tasks[task].priority.is_none())
+                .map(|task| tasks[task].weight * lateness(task))
+                .sum(),
             Goal::Late => late.count() as i64,
             Goal::Flow => self.flow(),
             Goal::Setup => {

@@ -20,9 +20,12 @@ impl ScheduleModel<'_> {
                 };
                 sum(problem.flow_starts().into_iter().enumerate().filter_map(flow))
             }
-            Goal::Tardiness | Goal::Late | Goal::Dropped | Goal::Moves | Goal::Shift => {
-                sum(tasks.filter_map(|task| self.share(goal, task)))
-            }
+            Goal::Tardiness
+            | Goal::FirmTardiness
+            | Goal::Late
+            | Goal::Dropped
+            | Goal::Moves
+            | Goal::Shift => sum(tasks.filter_map(|task| self.share(goal, task))),
         };
         self.model.require(total.le(most));
     }
@@ -46,7 +49,10 @@ impl ScheduleModel<'_> {
         let (task, start, end) =
             (&self.problem.tasks[index], self.tasks[index].start, self.end(index));
         Some(match goal {
-            Goal::Tardiness => self.if_kept(index, max([end - task.due?, 0.into()])) * task.weight,
+            Goal::FirmTardiness if task.is_optional() => return None,
+            Goal::Tardiness | Goal::FirmTardiness => {
+                self.if_kept(index, max([end - task.due?, 0.into()])) * task.weight
+            }
             Goal::Late => self.if_kept(index, end.gt(task.due?).into()),
             Goal::Dropped => !self.presence(index)? * task.priority?,
             Goal::Shift => self.if_kept(index, (start - task.earlier?.start).abs()),

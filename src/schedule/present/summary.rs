@@ -34,6 +34,7 @@ impl Presentation<'_> {
             Goal::Makespan if is_dated => "Ends",
             Goal::Makespan => "Makespan",
             Goal::Tardiness => "Weighted tardiness",
+            Goal::FirmTardiness => "Weighted tardiness of firm tasks",
             Goal::Late => "Late tasks",
             Goal::Flow => "Flow time",
             Goal::Setup => "Setup time",

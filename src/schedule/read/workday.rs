@@ -52,7 +52,7 @@ impl Workday {
             let office = parse_hours(OFFICE_HOURS).ok().flatten().expect("they are hours");
             let assumed = hours.get_or_insert(office);
             remarks.push(format!(
-                "Work is in days, so the plan's hours are {}. --hours changes that.",
+                "Work is in days, so what has no hours of its own works {}. --hours changes that.",
                 assumed.words
             ));
             resources.assume_hours(assumed);

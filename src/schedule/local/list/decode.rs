@@ -171,6 +171,8 @@ impl<'a> Decoder<'a> {
             let lateness = task.due.map_or(0, |due| (slot.end - due).max(0));
             totals[MAKESPAN] = totals[MAKESPAN].max(slot.end);
             totals[Goal::Tardiness as usize] += task.weight * lateness;
+            totals[Goal::FirmTardiness as usize] +=
+                if task.is_optional() { 0 } else { task.weight * lateness };
             totals[Goal::Late as usize] += i64::from(lateness > 0);
             totals[Goal::Flow as usize] +=
                 self.flow_starts[index].map_or(0, |from| slot.end - from);

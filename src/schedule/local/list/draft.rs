@@ -43,6 +43,14 @@ impl Draft {
         let mut list = problem.topological_order().expect("readers refuse cycles");
         let (successors, tasks) = (problem.successors(), problem.tasks.iter().zip(schedule));
         let mut keys = Vec::from_iter(tasks.clone().map(|(task, p)| p.start.max(task.release)));
+        // What is left out goes last if it can wait, since there it harms nothing to take it in.
+        for &task in list.iter().rev().filter(|&&task| schedule[task].is_dropped()) {
+            let details = &problem.tasks[task];
+            let can_wait = details.deadline.or(details.pin).is_none();
+            if can_wait && successors[task].iter().all(|&after| keys[after] == i64::MAX) {
+                keys[task] = i64::MAX;
+            }
+        }
         for &task in &list {
             successors[task].iter().for_each(|&after| keys[after] = keys[after].max(keys[task]));
         }

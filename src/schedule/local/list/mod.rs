@@ -5,13 +5,15 @@ mod board;
 mod decode;
 mod dispatch;
 mod draft;
+mod energy;
 mod moves;
 
 use std::time::Instant;
 
 use self::decode::Decoder;
 use self::dispatch::{Dispatcher, Rule};
-use self::draft::{BROKEN, Draft, ENDS, MAKESPAN, Totals};
+use self::draft::{BROKEN, Draft, MAKESPAN, Totals};
+use self::energy::{Energy, Gauge};
 use self::moves::Mover;
 use super::pace::Pace;
 use super::{LocalSearch, Member};
@@ -29,25 +31,32 @@ const LOOKAHEAD: usize = 128;
 const WINDOW: usize = 48;
 
 fn minds_due_dates(mut goals: impl Iterator<Item = Goal>) -> bool {
-    goals.any(|goal| matches!(goal, Goal::Tardiness | Goal::Late))
+    goals.any(Goal::is_about_due_dates)
 }
 
 pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> Schedule {
-    let mut decoder = Decoder::new(problem, &[]);
+    let mut decoder = Decoder::new(problem, goals);
     let dispatcher = Dispatcher::new(problem, margins, minds_due_dates(goals.iter().copied()));
     let fresh = dispatcher.dispatch(&mut decoder, Rule::USUAL).schedule();
-    if problem.tasks.iter().all(|task| task.earlier.is_none()) {
+    if !problem.is_replan() {
         return fresh;
     }
-    // New tasks go last, where they move nothing.
+    // New tasks go last, where they move nothing, or else where a fresh plan would have them.
     let last = problem.tasks.iter().filter_map(|task| task.earlier).map(|e| e.start).max();
-    let merged = problem.tasks.iter().zip(fresh).map(|(task, fresh)| {
-        let start = task.pin.unwrap_or(fresh.start + last.unwrap_or(0));
-        task.earlier.unwrap_or(Placement { start, ..fresh })
+    let drafts = [last.unwrap_or(0), 0].map(|delay| {
+        let merged = problem.tasks.iter().zip(&fresh).map(|(task, &fresh)| {
+            let start = task.pin.unwrap_or(fresh.start + delay);
+            task.earlier.unwrap_or(Placement { start, ..fresh })
+        });
+        let mut draft = Draft::of(problem, &Vec::from_iter(merged));
+        decoder.decode_all(&mut draft);
+        draft
     });
-    let mut draft = Draft::of(problem, &Vec::from_iter(merged));
-    decoder.decode_all(&mut draft);
-    draft.schedule()
+    let ranked = |draft: &&Draft| {
+        let places = [BROKEN].into_iter().chain(goals.iter().map(|&goal| goal as usize));
+        Vec::from_iter(places.map(|place| draft.total()[place]))
+    };
+    drafts.iter().min_by_key(ranked).map_or(fresh, Draft::schedule)
 }
 
 /// The same order of tasks without needless waiting, unless that harms a goal.
@@ -60,13 +69,6 @@ pub fn tidied(problem: &Problem, goals: &[Goal], schedule: Schedule) -> Schedule
     } else {
         schedule
     }
-}
-
-/// How bad a schedule is. Any that keeps the rules and caps beats any that does not.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Energy {
-    is_invalid: bool,
-    value: f64,
 }
 
 struct Cycle {
@@ -85,14 +87,14 @@ pub struct Annealer<'a> {
     decoder: Decoder<'a>,
     mover: Mover<'a>,
     dispatcher: Dispatcher,
-    /// The best rule so far with its result, and how many more to try.
-    rule: (Rule, Energy, u32),
+    /// The best rule so far, with its result.
+    rule: Option<(Rule, Energy)>,
+    rules_to_try: u32,
     current: Draft,
     /// Equal to `current` between moves.
     trial: Draft,
     cycle: Cycle,
-    /// What a unit of `ENDS` weighs.
-    pressure: f64,
+    gauge: Gauge<'a>,
     best: Member,
 }
 
@@ -106,14 +108,6 @@ impl<'a> Annealer<'a> {
     ) -> Self {
         let (tasks, draft) = (problem.tasks.len(), Draft::of(problem, start));
         let cost = if stage.goal.is_some() { stage.cost(problem, start) } else { i64::MAX };
-        let pressure = match stage.goal {
-            Some(Goal::Makespan) => 0.5 / tasks as f64,
-            Some(Goal::Tardiness) => 0.1,
-            Some(Goal::Flow | Goal::Setup | Goal::Shift) | None => 0.001,
-            Some(Goal::Late | Goal::Dropped | Goal::Moves | Goal::Handovers) => {
-                1.0 / (tasks as f64 * problem.makespan(start).max(1) as f64).sqrt() / tasks as f64
-            }
-        };
         let length = FIRST_MOVES_PER_TASK * tasks as u64;
         let mut this = Annealer {
             problem,
@@ -126,7 +120,9 @@ impl<'a> Annealer<'a> {
                 &Margins::of(problem),
                 minds_due_dates(stage.goals()),
             ),
-            rule: (Rule::USUAL, Energy { is_invalid: true, value: f64::MAX }, RULE_PATIENCE),
+            rule: None,
+            // A rule moves every task, so a replan first tries a cycle without.
+            rules_to_try: if problem.is_replan() { 0 } else { RULE_PATIENCE },
             current: draft.clone(),
             trial: draft,
             cycle: Cycle {
@@ -136,7 +132,7 @@ impl<'a> Annealer<'a> {
                 temperature: 1.0,
                 acceptance: 0.0,
             },
-            pressure,
+            gauge: Gauge::new(problem, stage, start),
             best: Member { schedule: start.to_vec(), cost },
         };
         this.load(start);
@@ -154,25 +150,25 @@ impl<'a> Annealer<'a> {
     fn keep_if_best(&mut self) {
         let total = self.current.total();
         let cost = self.stage.goal.map_or(0, |goal| total[goal as usize]);
-        if cost < self.best.cost && !energy(self.stage, self.pressure, total).is_invalid {
+        if cost < self.best.cost && !self.gauge.energy(total).is_invalid {
             self.best = Member { schedule: self.current.schedule(), cost };
         }
     }
 
     /// On a large plan, a better rule is worth more than many moves.
     fn try_rule(&mut self) {
-        let rule = self.rule.0.varied(&mut self.mover.rng);
+        let rule = self.rule.map_or(Rule::USUAL, |best| best.0).varied(&mut self.mover.rng);
         let draft = self.dispatcher.dispatch(&mut self.decoder, rule);
-        let [tried, held] =
-            [&draft, &self.current].map(|d| energy(self.stage, self.pressure, d.total()));
-        if tried < self.rule.1 {
-            self.rule = (rule, tried, RULE_PATIENCE);
+        let [tried, held] = [&draft, &self.current].map(|d| self.gauge.energy(d.total()));
+        if self.rule.is_none_or(|best| tried < best.1) {
+            self.rule = Some((rule, tried));
+            self.rules_to_try = RULE_PATIENCE;
         }
         if tried < held {
             self.load(&draft.schedule());
         }
         self.decoder.board.truncate(0);
-        self.rule.2 -= 1;
+        self.rules_to_try -= 1;
         self.cycle.started = Instant::now();
     }
 
@@ -191,6 +187,10 @@ impl<'a> Annealer<'a> {
         if progress >= 1.0 {
             (cycle.length, cycle.moves, cycle.started) =
                 (cycle.length.saturating_mul(CYCLE_GROWTH), 0, Instant::now());
+            self.gauge.next_cycle();
+            if self.rule.is_none() {
+                self.rules_to_try = RULE_PATIENCE;
+            }
             if self.best.cost < i64::MAX {
                 self.load(&self.best.schedule.clone());
             }
@@ -199,7 +199,7 @@ impl<'a> Annealer<'a> {
 
     fn step(&mut self) {
         let tasks = self.problem.tasks.len();
-        if self.rule.2 > 0 {
+        if self.rules_to_try > 0 {
             return self.try_rule();
         }
         if self.cycle.moves.is_multiple_of(64) {
@@ -212,18 +212,19 @@ impl<'a> Annealer<'a> {
         }
         let place = (self.cycle.moves as usize + self.mover.rng.usize(..WINDOW)) % tasks;
         let Some(changed) = self.mover.change(&mut self.trial, place) else { return };
-        let (stage, pressure, current) = (self.stage, self.pressure, &self.current);
-        let old = energy(stage, pressure, current.total());
+        let gauge = self.gauge;
+        let current = &self.current;
+        let old = gauge.energy(current.total());
         let slack = -self.cycle.temperature * self.mover.rng.f64().ln();
         let (threshold, mut new) = (Energy { value: old.value + slack, ..old }, None);
         let written = self.decoder.decode(&mut self.trial, changed.start, |place, totals| {
             if place >= changed.end + LOOKAHEAD && place.is_multiple_of(16) {
-                let projected = energy(stage, pressure, &projection(current, place, totals));
+                let projected = gauge.energy(&projection(current, place, totals));
                 new = Some(projected).filter(|&projected| projected > threshold);
             }
             new.is_none()
         });
-        let new = new.unwrap_or_else(|| energy(stage, pressure, self.trial.total()));
+        let new = new.unwrap_or_else(|| gauge.energy(self.trial.total()));
         let is_accepted = new <= threshold;
         if new.is_invalid == old.is_invalid && new.value > old.value {
             let miss = self.cycle.acceptance - f64::from(is_accepted);
@@ -239,14 +240,6 @@ impl<'a> Annealer<'a> {
             self.trial.copy(&self.current, written.start..written.end.max(changed.end));
         }
     }
-}
-
-fn energy(stage: &Stage, pressure: f64, totals: &Totals) -> Energy {
-    let excesses = stage.caps.iter().map(|&(goal, cap)| (totals[goal as usize] - cap).max(0));
-    let shortfall = totals[BROKEN] + excesses.sum::<i64>();
-    let value =
-        stage.goal.filter(|_| shortfall <= 0).map_or(shortfall, |goal| totals[goal as usize]);
-    Energy { is_invalid: shortfall > 0, value: value as f64 + pressure * totals[ENDS] as f64 }
 }
 
 /// The final totals of a changed draft, if the rest of its list went as in the current one.

@@ -108,16 +108,14 @@ impl SavedPlan {
         let Placement { start, mode } = entry.placement;
         let end = cell.required(self.time(problem.clock, cell, Edge::End)?)?;
         let is_whole_day = Some(end) != entry.end;
-        ensure!(start <= end, cell.error("this end is before its start"));
-        ensure!(
-            end - start <= super::MAX_AMOUNT,
-            cell.error("this end is too long after its start")
-        );
+        let place = cell.address();
+        ensure!(start <= end, "{place}: this end is before its start");
+        ensure!(end - start <= super::MAX_AMOUNT, "{place}: this end is too long after its start");
         let mut mode = problem.tasks[task].modes[mode].clone();
         let worked = problem.calendars[mode.calendar].within((start, end));
         mode.duration = worked.map(|stretch| stretch.1 - stretch.0).sum();
         let fault = "this end is outside the working hours: give the time at which work stops";
-        ensure!(is_whole_day || problem.end_from(&mode, start) == end, cell.error(fault));
+        ensure!(is_whole_day || problem.end_from(&mode, start) == end, "{place}: {fault}");
         let task = &mut problem.tasks[task];
         task.modes[entry.placement.mode] = mode;
         task.pauses = true;

@@ -47,7 +47,7 @@ impl SavedPlan {
                     (Origin::Edited, false) => {
                         let cause = "the end was edited, but the task has not started by --now. \
                             Change its duration in the table of tasks, and put this end back";
-                        return Err(entry.row.get(&END).error(cause));
+                        bail!("{}: {cause}", entry.row.get(&END).address());
                     }
                     // Either file may have been edited, and the later end overlaps no real work.
                     (Origin::Unknown, true) if entry.end > Some(end) => {
@@ -99,7 +99,7 @@ fn fix_start(problem: &mut Problem, task: usize, entry: &Entry, now: i64) -> Res
     let Placement { start, mode } = entry.placement;
     let refuse = |cause: String| {
         let started = format!("{} started at {}, before --now", task.name, clock.moment(start));
-        entry.row.get(&START).error(format!("{started}, but {cause}"))
+        anyhow!("{}: {started}, but {cause}", entry.row.get(&START).address())
     };
     let by_tasks = |verb: &str, time: i64| {
         refuse(format!("line {} of the tasks {verb} {}", task.line, clock.moment(time)))

@@ -68,6 +68,32 @@ impl Sandbox {
         serde_json::from_slice(&self.run(&format!("{args} --format json")).stdout).unwrap()
     }
 
+    /// Each of the files is a name, and then lines.
+    fn of(files: &[(&str, &str)]) -> Self {
+        let sandbox = Sandbox(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        sandbox
+    }
+
+    /// Quotes count as in a shell.
+    fn shell(&self, args: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
+        command.args(shlex::split(args).unwrap()).current_dir(&self.0).output().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, args: &str, cause: &str) {
+        let output = self.shell(args);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "csp {args}: {message}");
+        assert!(message.contains(cause), "csp {args}: {message}");
+    }
+
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{old}");
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+
     /// Each command with its output and exit status.
     fn transcript(&self, commands: &[&str]) -> String {
         let entry = |args: &&str| {

@@ -127,13 +127,6 @@ Drill,2,Drill A | Drill B; Fitter,Cut
 Assemble,4,Fitter,Cut; Drill
 ";
 
-impl Sandbox {
-    fn edit(&self, name: &str, old: &str, new: &str) {
-        assert!(self.read(name).contains(old), "{old}");
-        self.write(name, self.read(name).replacen(old, new, 1));
-    }
-}
-
 #[test]
 fn solves_planners_tables() {
     let sandbox = Sandbox::new();

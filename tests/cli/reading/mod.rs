@@ -7,7 +7,6 @@ mod released;
 mod tasks;
 
 use std::path::Path;
-use std::process::{Command, Output};
 
 use serde_json::Value;
 
@@ -52,19 +51,6 @@ impl Sandbox {
         sandbox
     }
 
-    /// Each of the files is a name, and then lines.
-    fn of(files: &[(&str, &str)]) -> Self {
-        let sandbox = Sandbox(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| sandbox.write(name, text));
-        sandbox
-    }
-
-    /// Quotes count as in a shell.
-    fn shell(&self, args: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_csp"));
-        command.args(shlex::split(args).unwrap()).current_dir(&self.0).output().unwrap()
-    }
-
     /// Runs a command, or else the one that its refusal offers.
     fn read_or_paste(&self, args: &str) -> Run {
         let args = format!("{args} {QUICK}");
@@ -90,13 +76,5 @@ impl Sandbox {
         let run = self.read_or_paste(args);
         assert_eq!(run.pasted, options, "csp {args}");
         run
-    }
-
-    #[track_caller]
-    fn assert_refused(&self, args: &str, cause: &str) {
-        let output = self.shell(args);
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert_eq!(output.status.code(), Some(2), "csp {args}: {message}");
-        assert!(message.contains(cause), "csp {args}: {message}");
     }
 }

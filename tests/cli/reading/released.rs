@@ -15,8 +15,13 @@ fn timetables_open() {
 fn plans_open() {
     let sandbox = Sandbox::with("released");
     for file in ["plan.csv", "plan.xlsx"] {
-        sandbox.stdout(&format!("schedule shop --check {file} -o again.csv"));
-        assert_eq!(sandbox.read("again.csv"), sandbox.read("plan.csv"), "{file}");
+        for option in ["--check", "--from"] {
+            sandbox.stdout(&format!("schedule shop {option} {file} -o again.csv"));
+            // The planned end is a later column.
+            let again = sandbox.read("again.csv");
+            let rows = again.lines().map(|line| line.rsplit_once(',').unwrap().0);
+            assert!(rows.eq(sandbox.read("plan.csv").lines()), "{option} {file}");
+        }
     }
 }
 

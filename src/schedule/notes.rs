@@ -6,4 +6,14 @@ pub const CRITICAL: &str = "critical";
 /// The end is what happened, whatever duration the table of tasks gives.
 pub const ACTUAL_END: &str = "actual end";
 
-pub const ALL: [&str; 4] = [LEFT_OUT, MOVED, CRITICAL, ACTUAL_END];
+const OURS: [&str; 4] = [LEFT_OUT, MOVED, CRITICAL, ACTUAL_END];
+
+pub fn has(cell: &str, note: &str) -> bool {
+    cell.split(';').any(|own| own.trim().eq_ignore_ascii_case(note))
+}
+
+/// What is left of a cell without our notes.
+pub fn of_user(cell: &str) -> String {
+    let own = cell.split(';').filter(|part| !OURS.iter().any(|note| has(part, note)));
+    Vec::from_iter(own).join(";").trim().to_owned()
+}

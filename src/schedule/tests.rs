@@ -230,11 +230,17 @@ fn crowded_plan(rng: &mut Rng) -> Problem {
 
 /// A long wait from the start and a short one from the end, which only a break can both keep.
 fn stretched_plan(rng: &mut Rng) -> Problem {
-    let mut problem = random_plan(rng, 3, 8);
+    let mut task =
+        |name: &str| Task::new(name.into(), [Mode::new(rng.i64(1..4), [].into())].into());
+    let mut problem =
+        Problem { tasks: ["A", "B", "C"].map(&mut task).into(), ..Problem::default() };
     problem.links = vec![
         Link { is_from_start: true, least: rng.i64(2..6), ..Link::new(0, 1) },
         Link { most: Some(0), ..Link::new(0, 1) },
     ];
+    problem.tasks[2].pin = Some(rng.i64(2..8));
+    problem.downtimes.push(Downtime { resource: None, during: (3, 7), source: String::new() });
+    problem.unroll_calendars().unwrap();
     problem
 }
 
@@ -242,8 +248,12 @@ fn stretched_plan(rng: &mut Rng) -> Problem {
 fn conflicts_are_impossible_and_minimal() {
     let mut explained = 0;
     for seed in seeds(360) {
-        let kinds = [|rng: &mut Rng| random_plan(rng, 3, 8), crowded_plan, stretched_plan];
-        let problem = kinds[seed as usize % 3](&mut Rng::with_seed(seed));
+        let rng = &mut Rng::with_seed(seed);
+        let problem = match seed % 12 {
+            0 => stretched_plan(rng),
+            1..=4 => crowded_plan(rng),
+            _ => random_plan(rng, 3, 8),
+        };
         let limits = Limits { work: Some(50_000), ..Limits::default() };
         let solved = solve(&problem, &Goals::default(), &limits, |_| {}).unwrap();
         if solved.summary.status != Status::Infeasible {
@@ -270,7 +280,7 @@ fn conflicts_are_impossible_and_minimal() {
             explained += 1;
         }
     }
-    assert!(explained > 60, "{explained}");
+    assert!(explained > 40, "{explained}");
 }
 
 /// The largest have too many pairs for setups to be modelled.

@@ -178,6 +178,13 @@ fn first_release(tasks: &Table, survey: &Survey, has_hours: bool) -> Result<Naiv
     for cell in tasks.rows().flat_map(|row| [row.get(&RELEASE), row.get(&PIN)]) {
         first = first.into_iter().chain(date(cell, Edge::Start)?).min();
     }
+    // What is due by then, and not released, must have been meant to start sooner.
+    for row in tasks.rows().filter(|row| row.get(&RELEASE).is_empty() && row.get(&PIN).is_empty()) {
+        for cell in [row.get(&DUE), row.get(&DEADLINE)] {
+            let end = date(cell, Edge::End)?;
+            first.take_if(|first| end.is_some_and(|end| end <= *first));
+        }
+    }
     first.ok_or_else(|| {
         let start = Choice::offered(Topic::Start, likely_start(tasks));
         let hours =

@@ -74,8 +74,7 @@ impl SavedPlan {
                 repeats.push(format!("line {line}: {name} is listed twice"));
             }
             differing.extend(self.differs_from_tasks(problem, task, row).then_some(row));
-            let own = items(row.get(&NOTE).text, &[';']).filter(|note| !notes::ALL.contains(note));
-            problem.tasks[task].note = Vec::from_iter(own).join("; ").into();
+            problem.tasks[task].note = notes::of_user(row.get(&NOTE).text).into();
         }
         let remark = "has another due date or job in the table of tasks, which counts";
         Ok(Listing {
@@ -93,7 +92,7 @@ impl SavedPlan {
             return Ok(Entry { row, placement, end: None, end_origin: Origin::Unknown });
         };
         let end = time(&END, Edge::Start)?;
-        let is_actual = items(row.get(&NOTE).text, &[';']).any(|note| note == notes::ACTUAL_END);
+        let is_actual = notes::has(row.get(&NOTE).text, notes::ACTUAL_END);
         let end_origin = match time(&PLANNED_END, Edge::Start)? {
             _ if is_actual => Origin::Actual,
             Some(planned) if Some(planned) == end => Origin::Planned,

@@ -20,6 +20,7 @@ impl SavedPlan {
         if let Some(twice) = repeats.first() {
             bail!("{shown}, {twice}");
         }
+        ensure!(entries.iter().any(Option::is_some), "{shown} has none of the tasks");
         let now = now.map(|text| self.now(problem.clock, text)).transpose()?;
         let mut stretched = vec![];
         let mut overruled = vec![];

@@ -72,6 +72,13 @@ fn a_start_that_the_tasks_rule_out_is_reported() {
 }
 
 #[test]
+fn the_plan_of_other_tasks_is_refused() {
+    let sandbox = case("now-pin");
+    sandbox.edit("old.csv", "A,", "B,");
+    sandbox.assert_refused("schedule tasks.csv --from old.csv", "has none of the tasks");
+}
+
+#[test]
 fn notes_are_kept_and_other_cells_are_answered() {
     let sandbox = tasks("task,duration,needs,due\nA,2,M,9\nB,1,M,");
     sandbox.write("old.csv", "task,start,end,due,note\nA,0,2,5,moved; ask Jo\nB,2,3,,");

@@ -62,6 +62,12 @@ fn waits_in_the_spelling_of_planning_tools_are_working_time() {
 }
 
 #[test]
+fn a_late_pin_does_not_pass_for_the_start() {
+    let sandbox = tasks("task,duration,pin,due\nBuild,4h,,2027-03-05\nShow,1h,2027-04-01 09:00,");
+    sandbox.assert_refused("schedule .", "needs a start");
+}
+
+#[test]
 fn numbered_operations_run_in_order() {
     let plan = case("job-order").plan(&format!("tasks.csv {OFFICE}"));
     assert!(plan.end("WO1/10") <= plan.start("WO1/20"));

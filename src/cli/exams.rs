@@ -157,8 +157,15 @@ impl Exams {
                     .transpose()?;
                 periods_bound = fewest.as_ref().map(|fewest| fewest.bound);
                 let report = progress(&problem, &limits);
-                Job { problem: &problem, earlier: &earlier, limits: &limits, report: &report }
-                    .solve(fewest.and_then(|fewest| fewest.timetable))?
+                Job {
+                    problem: &problem,
+                    earlier: &Vec::from_iter(
+                        earlier.iter().map(|placement| Some(placement.clone()?.into())),
+                    ),
+                    limits: &limits,
+                    report: &report,
+                }
+                .solve(fewest.and_then(|fewest| fewest.timetable))?
             }
         };
         let shown = Presentation {

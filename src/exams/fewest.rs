@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::clique::large_clique;
+use super::home::Home;
 use super::problem::{MAX_PERIODS, Placement, Problem, RuleKind, Timetable};
 use super::search::{Clashes, Graph, Starter};
 use super::solve::{Job, Start, first_effort};
@@ -54,9 +55,10 @@ pub fn choose_periods(problem: &mut Problem, limits: &Limits) -> Result<Fewest> 
     while count > least {
         problem.set_numbered_periods(count - 1);
         let graph = Graph::new(problem, &shared, Clashes::Forbidden, &[])?;
-        let if_kept =
-            |placement: &Placement| (placement.period < count - 1).then(|| placement.clone());
-        let earlier: Vec<Option<Placement>> = timetable.iter().map(if_kept).collect();
+        let if_kept = |placement: &Placement| {
+            (placement.period < count - 1).then(|| placement.clone().into())
+        };
+        let earlier: Vec<Option<Home>> = timetable.iter().map(if_kept).collect();
         let job = Job { problem, earlier: &earlier, limits: &limits, report: &|_| {} };
         match job.find_start(&graph, &shared, ROUNDS)? {
             Start::Found(state) => (count, timetable) = (count - 1, state.timetable()),

@@ -3,6 +3,7 @@
 pub mod check;
 mod clique;
 pub mod fewest;
+pub mod home;
 mod model;
 mod obstacle;
 pub mod present;
@@ -12,4 +13,5 @@ mod search;
 pub mod solve;
 #[cfg(test)]
 mod tests;
+mod times;
 pub mod weights;

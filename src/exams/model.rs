@@ -1,13 +1,18 @@
 //! An exam session as a model on the engine.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use csp::{
-    Condition, Expr, Model, Solution, Task, Var, all_of, any_of, cumulative, element, max, sum,
+    Condition, Expr, Model, Solution, Task, Var, all_of, any_of, cumulative, element, max, min, sum,
 };
 
+use rustc_hash::FxHashMap;
+
 use super::clique::Shared;
+use super::home::Home;
 use super::problem::{Placement, Problem, Rule, RuleKind, Timetable};
+use super::times::{Length, Stage};
 use super::weights::Cost;
 
 /// Past these sizes, the model leaves things out.
@@ -40,6 +45,10 @@ struct Seats {
     count: Expr,
     is_used: Condition,
     var: Var,
+    /// Until the last student of the room's group ends.
+    length: Length,
+    /// Each stretch of moments, with the most students who are writing in it.
+    stretches: Vec<(Task, u32)>,
 }
 
 /// Unless it `is_exact`, the model is a relaxation: it can only prove that there is no timetable.
@@ -49,8 +58,13 @@ pub struct ExamModel<'a> {
     pub is_exact: bool,
     problem: &'a Problem,
     periods: Vec<Var>,
-    /// By exam: the moments that it takes up.
-    tasks: Vec<Task>,
+    can_overlap: bool,
+    /// By exam: its first moment.
+    starts: Vec<Expr>,
+    /// By exam and length: the number of moments. Each look-up is made once.
+    durations: RefCell<FxHashMap<(usize, Vec<i64>), Expr>>,
+    /// By room: whether its closures count. Only its `Demand::Unavailable` makes them.
+    has_closures: Vec<Condition>,
     seats: Vec<Vec<Seats>>,
 }
 
@@ -58,22 +72,25 @@ impl<'a> ExamModel<'a> {
     pub fn new(problem: &'a Problem, shared: &Shared, scope: Scope) -> Self {
         let mut model = Model::new();
         let periods = model.ints(problem.exams.len(), 0..problem.periods.len() as i64);
+        let has_closures = problem.rooms.iter().map(|room| match room.unavailable[..] {
+            [] => all_of(None::<Condition>),
+            _ => model.int(0..=1).ge(1),
+        });
+        let has_closures = has_closures.collect();
         let mut this = ExamModel {
             model,
             demands: vec![],
             is_exact: false,
             problem,
             periods,
-            tasks: vec![],
+            can_overlap: problem.can_overlap(),
+            starts: vec![],
+            durations: RefCell::default(),
+            has_closures,
             seats: vec![],
         };
-        let task = |exam| {
-            Task::new(
-                this.of_period(exam, |p| problem.periods[p].moments.start as i64),
-                this.of_period(exam, |p| problem.periods[p].moments.len() as i64),
-            )
-        };
-        this.tasks = (0..problem.exams.len()).map(task).collect();
+        let start = |exam| this.of_period(exam, |p| problem.periods[p].timing.moment as i64);
+        this.starts = (0..problem.exams.len()).map(start).collect();
 
         let other = |rule: &Rule| {
             if let RuleKind::Together(other) | RuleKind::Apart(other) | RuleKind::Before(other) =
@@ -91,6 +108,12 @@ impl<'a> ExamModel<'a> {
         let included: BTreeSet<usize> =
             if is_whole { (0..problem.exams.len()).collect() } else { ruled };
         this.is_exact = is_whole && problem.exams.len() * problem.rooms.len() <= MAX_SEAT_VARIABLES;
+        let lengths_beside: Vec<_> = (0..problem.exams.len())
+            .map(|exam| this.can_overlap.then(|| problem.lengths_beside(exam)))
+            .collect();
+        let beside = |exam: usize, other: usize| {
+            (exam, lengths_beside[exam].as_ref().map_or(Length::of(0), |length| length(other)))
+        };
         for &exam in &included {
             for &(other, _) in shared[exam]
                 .iter()
@@ -98,7 +121,7 @@ impl<'a> ExamModel<'a> {
             {
                 this.demand(
                     Demand::NoClash(exam, other as usize),
-                    this.apart(exam, other as usize),
+                    this.apart(beside(exam, other as usize), beside(other as usize, exam)),
                 );
             }
             this.demand(
@@ -122,7 +145,7 @@ impl<'a> ExamModel<'a> {
             this.seats.push(seats);
         }
         (0..problem.rooms.len()).for_each(|room| this.add_room(room));
-        (0..=problem.groups.len()).for_each(|group| this.add_pool(group, &included));
+        (0..=problem.groups).for_each(|group| this.add_pool(group, &included));
         // Each `alone` rule takes a clause for every other exam in every room.
         let mut affordable = MAX_PAIRS / (seated.len() * problem.rooms.len()).max(1);
         for (index, rule) in problem.rules.iter().enumerate() {
@@ -159,12 +182,49 @@ impl<'a> ExamModel<'a> {
         )
     }
 
-    fn apart(&self, first: usize, second: usize) -> Condition {
-        if self.problem.moments() == self.problem.periods.len() {
-            return self.periods[first].ne(self.periods[second]);
+    /// By period.
+    fn moment_counts(&self, length: Length) -> Vec<i64> {
+        let periods = 0..self.problem.periods.len();
+        periods.map(|period| self.problem.moments_of(period, length).len() as i64).collect()
+    }
+
+    fn duration(&self, exam: usize, counts: Vec<i64>) -> Expr {
+        let mut known = self.durations.borrow_mut();
+        let look_up = |(_, counts): &(usize, Vec<i64>)| self.of_period(exam, |p| counts[p]);
+        known.entry((exam, counts)).or_insert_with_key(look_up).clone()
+    }
+
+    /// The moments from an exam's start, for so long.
+    fn task(&self, (exam, length): (usize, Length)) -> Task {
+        let duration = if self.can_overlap {
+            self.duration(exam, self.moment_counts(length))
+        } else {
+            1.into()
+        };
+        Task::new(self.starts[exam].clone(), duration)
+    }
+
+    /// Stages that end between the same moments in every period make one stretch.
+    fn stretches(&self, exam: usize, stages: &[Stage]) -> Vec<(Task, u32)> {
+        let mut stretches = vec![(self.task((exam, stages[0].length)), stages[0].students)];
+        for [before, stage] in stages.array_windows().filter(|_| self.can_overlap) {
+            let [passed, reached] = [before, stage].map(|stage| self.moment_counts(stage.length));
+            if passed != reached {
+                let counts = reached.iter().zip(passed).map(|(reached, passed)| reached - passed);
+                let start = self.task((exam, before.length)).end();
+                let duration = self.duration(exam, counts.collect());
+                stretches.push((Task::new(start, duration), stage.students));
+            }
         }
-        self.tasks[first].before(&self.tasks[second])
-            | self.tasks[second].before(&self.tasks[first])
+        stretches
+    }
+
+    fn apart(&self, first: (usize, Length), second: (usize, Length)) -> Condition {
+        if !self.can_overlap {
+            return self.periods[first.0].ne(self.periods[second.0]);
+        }
+        let [first, second] = [first, second].map(|exam| self.task(exam));
+        first.before(&second) | second.before(&first)
     }
 
     fn add_seats(&mut self, exam: usize) -> Vec<Seats> {
@@ -174,6 +234,9 @@ impl<'a> ExamModel<'a> {
             let (most, scale) = if self.problem.can_split() { (size, 1) } else { (1, size) };
             let rooms = (0..self.problem.rooms.len())
                 .filter(|&room| self.problem.rooms[room].group == group);
+            let stages = self.problem.stages(exam, group);
+            let length = stages[stages.len() - 1].length;
+            let stretches = self.stretches(exam, &stages);
             let vars: Vec<(usize, Var)> =
                 rooms.map(|room| (room, self.model.int(0..=most.into()))).collect();
             self.model.require(sum(vars.iter().map(|pair| pair.1)).eq(i64::from(most)));
@@ -182,6 +245,8 @@ impl<'a> ExamModel<'a> {
                 count: var * i64::from(scale),
                 is_used: var.ge(1),
                 var,
+                length,
+                stretches: stretches.clone(),
             }));
         }
         all
@@ -194,57 +259,59 @@ impl<'a> ExamModel<'a> {
         })
     }
 
-    fn add_room(&mut self, index: usize) {
-        let room = &self.problem.rooms[index];
-        let loads = self.users(index).map(|(exam, seats)| (&self.tasks[exam], &seats.count));
-        self.demand(Demand::Seats(index), cumulative(loads, i64::from(room.seats)));
+    fn add_room(&mut self, room: usize) {
+        let problem = self.problem;
+        let loads = self.users(room).flat_map(|(_, seats)| {
+            seats.stretches.iter().enumerate().map(|(place, (task, students))| match place {
+                0 => (task, seats.count.clone()),
+                _ => (task, min([seats.count.clone(), i64::from(*students).into()])),
+            })
+        });
+        self.demand(Demand::Seats(room), cumulative(loads, i64::from(problem.rooms[room].seats)));
+        let closed = BTreeSet::from_iter(problem.closed_moments(room));
         let when_open = |(exam, seats): (usize, &Seats)| {
-            seats.is_used.implies(self.only_in(exam, |period| !room.unavailable.contains(&period)))
+            let is_open =
+                |period| closed.range(problem.moments_of(period, seats.length)).next().is_none();
+            seats.is_used.implies(self.only_in(exam, is_open))
         };
-        self.demand(Demand::Unavailable(index), all_of(self.users(index).map(when_open)));
+        let is_heeded = all_of(self.users(room).map(when_open)) & &self.has_closures[room];
+        self.demand(Demand::Unavailable(room), is_heeded);
     }
 
     /// All the rooms of a group as one. The exact model needs this only to prove faster.
     fn add_pool(&mut self, group: usize, included: &BTreeSet<usize>) {
         let problem = self.problem;
-        let rooms = || problem.rooms.iter().filter(|room| room.group == group);
-        let size = |exam: usize| {
-            problem.exams[exam]
-                .sittings
-                .iter()
-                .find(|sitting| sitting.0 == group)
-                .map(|sitting| sitting.1)
-        };
-        let mut loads: Vec<(Task, i64)> = included
-            .iter()
-            .filter_map(|&exam| Some((self.tasks[exam].clone(), size(exam)?.into())))
-            .collect();
-        for room in rooms() {
-            let is_open = |moment: &usize| {
-                (0..).zip(&problem.periods).any(|(p, period)| {
-                    period.moments.contains(moment) && !room.unavailable.contains(&p)
-                })
-            };
-            let closed = (0..problem.moments())
-                .filter(|moment| !room.unavailable.is_empty() && !is_open(moment));
-            loads.extend(closed.map(|moment| (Task::new(moment as i64, 1), room.seats.into())));
+        let mut loads: Vec<(Task, i64)> = vec![];
+        for &exam in included {
+            if problem.exams[exam].sittings.iter().any(|sitting| sitting.0 == group) {
+                let stretches = self.stretches(exam, &problem.stages(exam, group));
+                loads.extend(stretches.into_iter().map(|(task, students)| (task, students.into())));
+            }
         }
-        self.demand(
-            Demand::Pool(group),
-            cumulative(loads, rooms().map(|room| i64::from(room.seats)).sum::<i64>()),
-        );
+        let mut seats = 0;
+        for (index, room) in
+            problem.rooms.iter().enumerate().filter(|(_, room)| room.group == group)
+        {
+            seats += i64::from(room.seats);
+            for moment in BTreeSet::from_iter(problem.closed_moments(index)) {
+                let closure = Task::new(moment as i64, 1).only_if(&self.has_closures[index]);
+                loads.push((closure, room.seats.into()));
+            }
+        }
+        self.demand(Demand::Pool(group), cumulative(loads, seats));
     }
 
     fn rule(&self, &Rule { exam, ref kind, .. }: &Rule) -> Condition {
-        let (problem, rank) =
-            (self.problem, |period: usize| self.problem.periods[period].rank as i64);
+        let problem = self.problem;
+        let start = |period: usize| problem.periods[period].timing.start;
+        let whole = |exam: usize| (exam, problem.exams[exam].length());
         match *kind {
             RuleKind::Together(other) => self.periods[exam].eq(self.periods[other]),
-            RuleKind::Apart(other) => self.apart(exam, other),
-            RuleKind::Before(other) => self.of_period(exam, rank).lt(self.of_period(other, rank)),
+            RuleKind::Apart(other) => self.apart(whole(exam), whole(other)),
+            RuleKind::Before(other) => self.task(whole(exam)).end().le(self.starts[other].clone()),
             RuleKind::InPeriod(period) => self.periods[exam].eq(period as i64),
             RuleKind::NotInPeriod(period) => self.periods[exam].ne(period as i64),
-            RuleKind::ByPeriod(last) => self.only_in(exam, |period| rank(period) <= rank(last)),
+            RuleKind::ByPeriod(last) => self.only_in(exam, |period| start(period) <= start(last)),
             RuleKind::InRooms(ref rooms) => {
                 let is_barred = |seats: &&Seats| {
                     !rooms.contains(&seats.room)
@@ -254,15 +321,35 @@ impl<'a> ExamModel<'a> {
             }
             RuleKind::Alone => all_of(self.seats[exam].iter().flat_map(|own| {
                 let others = self.users(own.room).filter(|&(other, _)| other != exam);
-                others
-                    .map(|(other, seats)| !&own.is_used | !&seats.is_used | self.apart(exam, other))
+                others.map(|(other, seats)| {
+                    let apart = self.apart((exam, own.length), (other, seats.length));
+                    !&own.is_used | !&seats.is_used | apart
+                })
             })),
         }
     }
 
-    /// Adds the objective to an exact model.
-    pub fn minimise_cost(&mut self, shared: &Shared) {
-        let (problem, mut costs) = (self.problem, vec![]);
+    /// What it costs that an exam differs from its home.
+    fn change_cost(&self, exam: usize, home: &Home) -> Expr {
+        let seats = &self.seats[exam];
+        let moves = self.periods[exam].ne(home.placement.period as i64);
+        let newcomers = sum(seats.iter().map(|seats| {
+            max([seats.count.clone() - i64::from(home.kept_in(seats.room)), 0.into()])
+        }));
+        let size = self.problem.exams[exam].students.len() as i64;
+        // A move is priced with all its students.
+        let reseated = max([newcomers - size * moves.clone(), 0.into()]);
+        home.move_cost(&self.problem.exams[exam]) * moves
+            + home.student_cost() * reseated
+            + sum(seats.iter().map(|seats| home.room_cost(seats.room) * seats.is_used.clone()))
+    }
+
+    /// Adds the objective to an exact model. `homes` is empty unless it plans again.
+    pub fn minimise_cost(&mut self, shared: &Shared, homes: &[Option<Home>]) {
+        let problem = self.problem;
+        let change =
+            |(exam, home): (usize, &Option<Home>)| Some(self.change_cost(exam, home.as_ref()?));
+        let mut costs: Vec<Expr> = homes.iter().enumerate().filter_map(change).collect();
         let (count, weights) = (problem.periods.len(), problem.weights);
         let pair_costs: Vec<i64> =
             (0..count * count).map(|cell| problem.pair_cost(cell / count, cell % count)).collect();

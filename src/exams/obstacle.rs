@@ -5,18 +5,28 @@ use anyhow::Result;
 use super::clique::{Shared, large_clique};
 use super::model::{Demand, ExamModel, Scope};
 use super::problem::{Problem, lines_in_words};
+use super::times::Length;
 use crate::limits::Limits;
-use crate::report::counted;
+use crate::report::{counted, listed};
 
 const MAX_LINES: usize = 30;
+const MAX_PERIODS_LISTED: usize = 6;
 /// Rules that contradict each other are found long before this.
 const RULE_NODES: u64 = 200_000;
 
 #[derive(Debug)]
 pub struct Obstacle {
     pub words: String,
-    /// The rules that take part.
-    pub rules: Vec<usize>,
+    /// Those that take part, if the engine found the cause.
+    pub demands: Vec<Demand>,
+}
+
+impl Obstacle {
+    pub fn rules(&self) -> impl Iterator<Item = usize> {
+        let rule =
+            |demand: &Demand| if let Demand::Rule(rule) = *demand { Some(rule) } else { None };
+        self.demands.iter().filter_map(rule)
+    }
 }
 
 /// What is quick to prove, before any search for a timetable.
@@ -26,10 +36,10 @@ pub fn quick_obstacle(
     limits: &Limits,
 ) -> Result<Option<Obstacle>> {
     let by_counting = too_long(problem)
-        .or_else(|| (0..=problem.groups.len()).find_map(|group| too_few_seats(problem, group)))
+        .or_else(|| (0..=problem.groups).find_map(|group| too_few_seats(problem, group)))
         .or_else(|| too_few_periods(problem, shared));
     match by_counting {
-        Some(words) => Ok(Some(Obstacle { words, rules: vec![] })),
+        Some(words) => Ok(Some(Obstacle { words, demands: vec![] })),
         None => among_rules(problem, shared, limits),
     }
 }
@@ -82,23 +92,100 @@ fn too_few_seats(problem: &Problem, group: usize) -> Option<String> {
         (0..problem.periods.len()).flat_map(open).map(|room| room.seats as usize).sum();
     let needed: usize = sizes.map(|(size, _)| size).sum();
     let need = format!("Students{whose} need {needed} seats over the whole session");
-    (needed > offered).then(|| format!("{need}, and their rooms offer {offered}."))
+    let when = if rooms().all(|room| room.unavailable.is_empty()) {
+        ""
+    } else {
+        " while they are available"
+    };
+    (needed > offered).then(|| format!("{need}, and their rooms offer {offered}{when}."))
+}
+
+/// The most sittings of this length that can follow one another.
+fn most_in_a_row(problem: &Problem, length: Length) -> usize {
+    let mut sittings: Vec<_> =
+        (0..problem.periods.len()).map(|period| problem.moments_of(period, length)).collect();
+    sittings.sort_by_key(|moments| moments.end);
+    let (mut count, mut free_from) = (0, 0);
+    for moments in sittings {
+        if moments.start >= free_from {
+            count += 1;
+            free_from = moments.end;
+        }
+    }
+    count
 }
 
 fn too_few_periods(problem: &Problem, shared: &Shared) -> Option<String> {
-    let clique = Some(large_clique(shared)).filter(|clique| clique.len() > problem.moments())?;
+    let clique = large_clique(shared);
+    let minutes = || clique.iter().map(|&exam| problem.exams[exam].minutes);
+    // Exams with no length fill their periods, which may be shorter than any other exam.
+    let shortest = if minutes().max()? == 0 { 0 } else { minutes().min()?.max(1) };
+    let most = most_in_a_row(problem, Length::of(shortest));
+    if clique.len() <= most {
+        return None;
+    }
     let names: Vec<&str> = clique.iter().map(|&exam| problem.exams[exam].name.as_str()).collect();
-    let apart = if problem.moments() < problem.periods.len() { " that do not overlap" } else { "" };
-    let periods = if problem.moments() == 1 {
-        "is 1 period".to_owned()
-    } else {
-        format!("are {} periods{apart}", problem.moments())
+    let limit = match most {
+        _ if most < problem.periods.len() => {
+            format!("the periods let only {most} of them be sat without overlapping")
+        }
+        1 => "there is 1 period".to_owned(),
+        _ => format!("there are {most} periods"),
     };
     Some(format!(
-        "These {} exams share students pairwise, and there {periods}: {}.",
+        "These {} exams share students pairwise, and {limit}: {}.",
         names.len(),
         names.join(", ")
     ))
+}
+
+/// "LAW and TAX share 3 students", and how long for if that matters.
+fn sharing_in_words(problem: &Problem, shared: &Shared, [first, second]: [usize; 2]) -> String {
+    let pair = shared[first].iter().find(|pair| pair.0 as usize == second);
+    let students = counted(pair.map_or(0, |pair| pair.1 as usize), "student");
+    let names = [first, second].map(|exam| problem.exams[exam].name.as_str()).join(" and ");
+    let mut words = format!("{names} share {students}");
+    for (own, other) in [(first, second), (second, first)] {
+        let exam = &problem.exams[own];
+        let minutes = problem.lengths_beside(own)(other).minutes_in(&problem.periods[0]);
+        if exam.minutes > 0 && problem.can_overlap() {
+            let why = if minutes > exam.minutes { " with extra time" } else { "" };
+            words += &format!("; {} takes {minutes} minutes{why}", exam.name);
+        }
+    }
+    words
+}
+
+fn demand_in_words(problem: &Problem, shared: &Shared, demand: Demand) -> String {
+    match demand {
+        Demand::Rule(rule) => problem.rule_in_words(&problem.rules[rule]),
+        Demand::NoClash(first, second) => sharing_in_words(problem, shared, [first, second]),
+        Demand::Length(exam) => {
+            let exam = &problem.exams[exam];
+            let why = if exam.minutes_needed > exam.minutes { " with extra time" } else { "" };
+            format!("{} needs a period of {} minutes{why}", exam.name, exam.minutes_needed)
+        }
+        Demand::Seats(room) => {
+            let room = &problem.rooms[room];
+            format!("{} has {}", room.name, counted(room.seats as usize, "seat"))
+        }
+        Demand::Unavailable(room) => {
+            let room = &problem.rooms[room];
+            let periods = room.unavailable.iter().filter_map(|&period| problem.periods.get(period));
+            let names: Vec<String> = periods.map(|period| period.name.clone()).collect();
+            format!("{} is unavailable in {}", room.name, listed(&names, MAX_PERIODS_LISTED))
+        }
+        Demand::Pool(group) => {
+            let rooms = problem.rooms.iter().filter(|room| room.group == group);
+            let seats = counted(rooms.map(|room| room.seats as usize).sum(), "seat");
+            if problem.groups == 0 {
+                format!("the rooms have at most {seats} together")
+            } else {
+                let rooms = problem.rooms_in_words(group);
+                format!("some students can sit only in {rooms}, with {seats} in all")
+            }
+        }
+    }
 }
 
 /// A set of the model's demands that cannot all be met, if the engine finds one within the limits.
@@ -109,64 +196,20 @@ pub fn conflict(
     limits: &Limits,
 ) -> Result<Option<Obstacle>> {
     let Some(conflict) = limits.solver(&model.model).conflict()? else { return Ok(None) };
-    let (mut rules, mut facts) = (vec![], vec![]);
-    for demand in conflict.rules.iter().map(|rule| model.demands[rule.index]) {
-        let exam = |exam: usize| &problem.exams[exam];
-        match demand {
-            Demand::Rule(rule) => rules.push(rule),
-            Demand::NoClash(first, second) => {
-                let students = shared[first]
-                    .iter()
-                    .find(|pair| pair.0 as usize == second)
-                    .map_or(0, |pair| pair.1);
-                facts.push(format!(
-                    "{} and {} share {}",
-                    exam(first).name,
-                    exam(second).name,
-                    counted(students as usize, "student")
-                ));
-            }
-            Demand::Length(long) => facts.push(format!(
-                "{} needs a period of {} minutes",
-                exam(long).name,
-                exam(long).minutes_needed
-            )),
-            Demand::Seats(room) => facts.push(format!(
-                "{} has {}",
-                problem.rooms[room].name,
-                counted(problem.rooms[room].seats as usize, "seat")
-            )),
-            Demand::Unavailable(room) => {
-                facts.push(format!("{} is unavailable in some periods", problem.rooms[room].name))
-            }
-            Demand::Pool(group) => {
-                let seats = problem
-                    .rooms
-                    .iter()
-                    .filter(|room| room.group == group)
-                    .map(|room| room.seats as usize)
-                    .sum();
-                facts.push(format!(
-                    "the rooms{} have at most {} together",
-                    problem.group_in_words(group),
-                    counted(seats, "seat")
-                ));
-            }
-        }
-    }
+    let mut demands: Vec<Demand> =
+        conflict.rules.iter().map(|rule| model.demands[rule.index]).collect();
+    demands.sort_by_key(|demand| !matches!(demand, Demand::Rule(_)));
+    let obstacle = Obstacle { words: String::new(), demands };
     let mut lines: Vec<usize> =
-        rules.iter().flat_map(|&rule| problem.rules[rule].lines.clone()).collect();
+        obstacle.rules().flat_map(|rule| problem.rules[rule].lines.clone()).collect();
     lines.sort_unstable();
     let headline = match lines.len() {
         0 => format!("In {}, these cannot all hold:", counted(problem.periods.len(), "period")),
         1 => format!("The rule on {} cannot be kept:", lines_in_words(&lines)),
         _ => format!("The rules on {} conflict:", lines_in_words(&lines)),
     };
-    let mut details: Vec<String> = rules
-        .iter()
-        .map(|&rule| problem.rule_in_words(&problem.rules[rule]))
-        .chain(facts)
-        .collect();
+    let mut details: Vec<String> =
+        obstacle.demands.iter().map(|&demand| demand_in_words(problem, shared, demand)).collect();
     if details.len() > MAX_LINES {
         let hidden = details.drain(MAX_LINES..).len();
         details.push(format!("… and {hidden} more"));
@@ -175,5 +218,5 @@ pub fn conflict(
         (!conflict.minimal)
             .then(|| "(Some of these may play no part: the search was cut short.)".to_owned()),
     );
-    Ok(Some(Obstacle { words: format!("{headline}\n  {}", details.join("\n  ")), rules }))
+    Ok(Some(Obstacle { words: format!("{headline}\n  {}", details.join("\n  ")), ..obstacle }))
 }

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use smallvec::SmallVec;
 
+use super::times::Timing;
 use super::weights::{ByCost, Cost};
+use crate::report::listed;
 
 pub const MAX_EXAMS: usize = 20_000;
 pub const MAX_STUDENTS: usize = 500_000;
@@ -16,6 +17,10 @@ pub const MAX_PERIODS: usize = 500;
 pub const MAX_ROOMS: usize = 2000;
 pub const MAX_SEATS: i64 = 1_000_000;
 pub const MAX_PENALTY: i64 = 1_000_000;
+/// A period that gives no length lasts this long, or until the next one starts. That is also the
+/// length of an exam in it that gives none.
+pub const USUAL_MINUTES: u32 = 60;
+const MAX_ROOMS_LISTED: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
@@ -35,15 +40,19 @@ pub struct Problem {
     pub students: Vec<Student>,
     /// In order of time.
     pub periods: Vec<Period>,
+    /// The times at which they start, each once.
+    pub moments: Vec<i64>,
     /// Without any, seats are not planned.
     pub rooms: Vec<Room>,
-    /// The names of the groups from 1 on. Group 0 is everyone else.
-    pub groups: Vec<String>,
+    /// How many there are beside group 0, which is everyone else. Their names are not kept, since
+    /// they may tell of an illness.
+    pub groups: usize,
     pub rules: Vec<Rule>,
     pub weights: ByCost,
     /// The `Spread` of two exams that are 1, 2, … periods apart.
     pub spread: Vec<i64>,
-    /// How many of the last periods are late for a large exam.
+    /// So many of the largest exams should not be in so many of the last periods.
+    pub large_exams: usize,
     pub late_periods: usize,
 }
 
@@ -78,10 +87,8 @@ pub struct Period {
     pub start: Option<NaiveTime>,
     pub minutes: Option<u32>,
     pub penalty: i64,
-    /// A moment is a largest set of periods that all overlap. Most periods are one moment each.
-    pub moments: Range<usize>,
-    /// The place of the first period that starts when this one does.
-    pub rank: usize,
+    /// Follows from the rest, in `Problem::set_periods`.
+    pub timing: Timing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -124,6 +131,9 @@ pub struct Placement {
 /// One placement for each exam.
 pub type Timetable = Vec<Placement>;
 
+/// For each exam, and each of its students in turn: their room, if they have one.
+pub type Seating = Vec<Vec<Option<usize>>>;
+
 impl Student {
     pub fn minutes_for(&self, exam: &Exam) -> u32 {
         let extra = (f64::from(exam.minutes) * self.extra_percent / 100.0 - 1e-9).ceil() as u32
@@ -135,10 +145,6 @@ impl Student {
 impl Period {
     pub fn begins(&self) -> Option<NaiveDateTime> {
         Some(self.date?.and_time(self.start?))
-    }
-
-    pub fn overlaps(&self, other: &Period) -> bool {
-        self.moments.start < other.moments.end && other.moments.start < self.moments.end
     }
 
     pub fn fits(&self, exam: &Exam) -> bool {
@@ -167,35 +173,10 @@ impl Problem {
             }
             exam.sittings = sittings.into_iter().filter(|_| !self.rooms.is_empty()).collect();
         }
+        self.large_exams = large_exams;
         let mut by_size: Vec<&mut Exam> = self.exams.iter_mut().collect();
         by_size.sort_by_key(|exam| Reverse(exam.students.len()));
         by_size.into_iter().take(large_exams).for_each(|exam| exam.is_large = true);
-    }
-
-    /// Takes periods in order of time, and works out which overlap.
-    pub fn set_periods(&mut self, mut periods: Vec<Period>) {
-        // The benchmarks' periods never overlap, whatever their times say.
-        let begins = |period: &Period| period.begins().filter(|_| self.origin == Origin::Tables);
-        let (mut moment, mut running) = (0, Vec::<usize>::new());
-        for next in 0..periods.len() {
-            let (now, count) = (begins(&periods[next]), running.len());
-            let ends = |period: &Period| {
-                Some(
-                    begins(period)? + TimeDelta::minutes(period.minutes.unwrap_or(0).max(1).into()),
-                )
-            };
-            running.retain(|&earlier| now.is_some() && ends(&periods[earlier]) > now);
-            moment += usize::from(running.len() < count);
-            let is_tied = now.is_some() && next > 0 && begins(&periods[next - 1]) == now;
-            periods[next].rank = if is_tied { periods[next - 1].rank } else { next };
-            periods[next].moments.start = moment;
-            running.push(next);
-            running.iter().for_each(|&period| periods[period].moments.end = moment + 1);
-        }
-        if self.origin == Origin::Tables {
-            self.late_periods = periods.len() / 4;
-        }
-        self.periods = periods;
     }
 
     /// Periods with no dates or limits. Toronto's count from 0.
@@ -209,32 +190,15 @@ impl Problem {
         );
     }
 
-    pub fn moments(&self) -> usize {
-        self.periods.last().map_or(0, |last| last.moments.end)
-    }
-
     pub fn can_split(&self) -> bool {
         self.origin != Origin::Itc2007
     }
 
-    pub fn is_late(&self, exam: usize, period: usize) -> bool {
+    fn is_late(&self, exam: usize, period: usize) -> bool {
         self.exams[exam].is_large && period + self.late_periods >= self.periods.len()
     }
 
-    /// What it is for a student to have exams in two periods that do not overlap.
-    pub fn closeness(&self, first: usize, second: usize) -> Option<Cost> {
-        let (early, late) = (&self.periods[first.min(second)], &self.periods[first.max(second)]);
-        let is_next = early.moments.end == late.moments.start;
-        match early.date.zip(late.date).map(|(early, late)| (late - early).num_days()) {
-            _ if early.overlaps(late) => None,
-            None | Some(0) if is_next => Some(Cost::BackToBack),
-            Some(0) => Some(Cost::TwoInADay),
-            Some(1) => Some(Cost::ConsecutiveDays),
-            _ => None,
-        }
-    }
-
-    pub fn spread(&self, first: usize, second: usize) -> i64 {
+    fn spread(&self, first: usize, second: usize) -> i64 {
         self.spread.get(first.abs_diff(second).wrapping_sub(1)).copied().unwrap_or(0)
     }
 
@@ -264,10 +228,15 @@ impl Problem {
         cohorts
     }
 
+    /// "B12, B14". A group is known by its rooms.
+    pub fn rooms_in_words(&self, group: usize) -> String {
+        let rooms = self.rooms.iter().filter(|room| room.group == group);
+        listed(&Vec::from_iter(rooms.map(|room| room.name.clone())), MAX_ROOMS_LISTED)
+    }
+
+    /// Follows the word "students".
     pub fn group_in_words(&self, group: usize) -> String {
-        group
-            .checked_sub(1)
-            .map_or(String::new(), |named| format!(" of group {}", self.groups[named]))
+        if group == 0 { String::new() } else { format!(" for {}", self.rooms_in_words(group)) }
     }
 
     pub fn rule_in_words(&self, rule: &Rule) -> String {

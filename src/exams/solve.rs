@@ -5,9 +5,10 @@ use csp::{Limit, Stats, Status};
 
 use super::check::{Verdict, check};
 use super::clique::Shared;
+use super::home::Home;
 use super::model::{ExamModel, Scope};
 use super::obstacle::{Obstacle, among_rules, conflict, quick_obstacle};
-use super::problem::{Placement, Problem, Timetable};
+use super::problem::{Problem, Timetable};
 use super::search::{Clashes, Graph, Starter, State, anneal};
 use crate::limits::Limits;
 use crate::report::Summary;
@@ -34,7 +35,7 @@ pub struct Solved {
 pub struct Job<'a> {
     pub problem: &'a Problem,
     /// The timetable to change as little as possible. It is empty if there is none.
-    pub earlier: &'a [Option<Placement>],
+    pub earlier: &'a [Option<Home>],
     pub limits: &'a Limits,
     /// Hears of valid timetables along the way.
     pub report: &'a (dyn Fn(&Timetable) + Sync),
@@ -46,8 +47,16 @@ pub(super) enum Start<'a> {
     NotFound,
 }
 
-fn drafted(timetable: Timetable) -> Vec<Option<Placement>> {
-    timetable.into_iter().map(Some).collect()
+/// What the engine made of a small session.
+struct Proof {
+    best: Timetable,
+    /// On the cost.
+    bound: i64,
+    is_complete: bool,
+}
+
+fn drafted(timetable: Timetable) -> Vec<Option<Home>> {
+    timetable.into_iter().map(|placement| Some(placement.into())).collect()
 }
 
 /// The placements of the first round of a search for a start.
@@ -88,8 +97,10 @@ impl Job<'_> {
             obstacle.is_none() || !is_valid,
             "a valid timetable was proved impossible: please report this"
         );
+        // The bound says nothing of whether fewer changes would do.
+        let is_least_change = self.earlier.is_empty() || self.changes_nothing(&timetable);
         let status = match (is_valid, &obstacle) {
-            (true, _) if bound == Some(verdict.cost) => Status::Optimal,
+            (true, _) if bound == Some(verdict.cost) && is_least_change => Status::Optimal,
             (true, _) => Status::Feasible,
             (false, Some(_)) => Status::Infeasible,
             (false, None) => Status::Unknown,
@@ -104,6 +115,11 @@ impl Job<'_> {
         let summary =
             Summary { status, objective: is_valid.then_some(verdict.cost), bound, stopped, stats };
         Ok(Solved { timetable, verdict, obstacle, summary })
+    }
+
+    fn changes_nothing(&self, timetable: &Timetable) -> bool {
+        let homes = self.earlier.iter().map(|home| home.as_ref().map(|home| &home.placement));
+        homes.eq(timetable.iter().map(Some))
     }
 
     fn seed(&self) -> u64 {
@@ -148,7 +164,7 @@ impl Job<'_> {
                 )?;
                 let plain = || Obstacle {
                     words: "That is proved, but no small cause was found in the time.".to_owned(),
-                    rules: vec![],
+                    demands: vec![],
                 };
                 return Ok(Start::Impossible(explained.unwrap_or_else(plain)));
             }
@@ -170,17 +186,18 @@ impl Job<'_> {
 
     /// Returns the best timetable, and a bound on the cost.
     fn improve(&self, mut state: State, shared: &Shared, stats: &mut Stats) -> (Timetable, i64) {
-        let (problem, limits, mut bound) = (self.problem, self.limits, 0);
+        let (limits, mut bound) = (self.limits, 0);
         let first = state.timetable();
         (self.report)(&first);
-        if self.earlier.iter().map(Option::as_ref).eq(first.iter().map(Some)) {
+        if self.changes_nothing(&first) {
             return (first, bound);
         }
-        if let Some((best, proven)) = self.try_proof(&state, shared, stats) {
-            if check(problem, &best).cost == proven {
-                return (best, proven);
+        if let Some(proof) = self.try_proof(&state, shared, stats) {
+            bound = proof.bound;
+            if proof.is_complete {
+                return (proof.best, bound);
             }
-            (state, bound) = (self.load(state.graph, best).unwrap_or(state), proven);
+            state = self.load(state.graph, proof.best).unwrap_or(state);
         }
         let budget = limits.work.unwrap_or(if limits.deadline.is_some() {
             u64::MAX
@@ -192,39 +209,35 @@ impl Job<'_> {
         (timetable, bound)
     }
 
-    /// For a small session: the engine's best timetable, and its bound on the cost.
-    fn try_proof(
-        &self,
-        state: &State,
-        shared: &Shared,
-        stats: &mut Stats,
-    ) -> Option<(Timetable, i64)> {
+    /// For a small session.
+    fn try_proof(&self, state: &State, shared: &Shared, stats: &mut Stats) -> Option<Proof> {
         let problem = self.problem;
         let places = problem.periods.len() * problem.rooms.len().max(1);
         let is_small = problem.exams.len() <= MAX_PROVED_EXAMS && places <= MAX_PROVED_PLACES;
-        let model = (is_small && self.earlier.is_empty())
-            .then(|| ExamModel::new(problem, shared, Scope::Session));
+        let model = is_small.then(|| ExamModel::new(problem, shared, Scope::Session));
         let mut model = model.filter(|model| model.is_exact)?;
-        model.minimise_cost(shared);
+        model.minimise_cost(shared, self.earlier);
         let (good, moves) = anneal(state.clone(), MOVES_PER_EXAM / 10, self.limits, &|_| {});
         let limits = Limits { work: Some(PROOF_NODES), ..self.limits.clone() };
         // Costs too large for the engine only mean that nothing is proved.
         let outcome = limits.solver(&model.model).hints(model.assignment(&good)).solve().ok()?;
         *stats = Stats { nodes: outcome.stats.nodes + moves, ..outcome.stats };
-        Some((
-            outcome.solution.map_or(good, |solution| model.timetable(&solution)),
-            outcome.bound.unwrap_or(0).max(0),
-        ))
+        Some(Proof {
+            best: outcome.solution.map_or(good, |solution| model.timetable(&solution)),
+            // In planning again, the engine's bound is on the changes too.
+            bound: if self.earlier.is_empty() { outcome.bound.unwrap_or(0).max(0) } else { 0 },
+            is_complete: outcome.status == Status::Optimal,
+        })
     }
 
     /// Drops one rule of each conflict. If that is not enough, it allows clashes, as few as it can.
     fn least_bad(&self, shared: &Shared, obstacle: Option<&Obstacle>) -> Result<Timetable> {
         let (mut problem, limits) = (self.problem.clone(), self.limits);
-        let mut dropped = obstacle.and_then(|obstacle| obstacle.rules.last().copied());
+        let mut dropped = obstacle.and_then(|obstacle| obstacle.rules().last());
         while let Some(rule) = dropped {
             problem.rules.remove(rule);
-            dropped = among_rules(&problem, shared, limits)?
-                .and_then(|obstacle| obstacle.rules.last().copied());
+            dropped =
+                among_rules(&problem, shared, limits)?.and_then(|obstacle| obstacle.rules().last());
         }
         let [strict, lenient] = [Clashes::Forbidden, Clashes::Costly]
             .map(|clashes| Graph::new(&problem, shared, clashes, self.earlier));

@@ -3,6 +3,7 @@ use csp::Status;
 use fastrand::Rng;
 
 use super::check::check;
+use super::home::Home;
 use super::problem::*;
 use super::search::{Clashes, Graph, Starter, anneal};
 use super::solve::{Job, Solved};
@@ -11,11 +12,8 @@ use crate::limits::Limits;
 
 /// Every rule, groups, extra time, closed rooms, and periods that overlap.
 fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) -> Problem {
-    let mut problem = Problem {
-        weights: ByCost::default_weights(),
-        groups: vec!["quiet".into()],
-        ..Problem::default()
-    };
+    let mut problem =
+        Problem { weights: ByCost::default_weights(), groups: 1, ..Problem::default() };
     let period = |index: usize| Period {
         name: index.to_string(),
         date: NaiveDate::from_ymd_opt(2027, 5, rng.u32(3..=3 + periods as u32 / 4)),
@@ -96,7 +94,7 @@ fn brute_force(problem: &Problem, timetable: &mut Timetable) -> Option<i64> {
     choices.filter_map(cost).min()
 }
 
-fn solve(problem: &Problem, earlier: &[Option<Placement>], work: Option<u64>) -> Solved {
+fn solve(problem: &Problem, earlier: &[Option<Home>], work: Option<u64>) -> Solved {
     Job { problem, earlier, limits: &Limits { work, ..Limits::default() }, report: &|_| {} }
         .solve(None)
         .unwrap()
@@ -116,13 +114,13 @@ fn tiny_sessions_match_brute_force() {
         );
         possible += usize::from(optimum.is_some());
         if let Some(obstacle) = solved.obstacle {
-            let rules = obstacle.rules.iter().map(|&rule| problem.rules[rule].clone()).collect();
+            let rules = obstacle.rules().map(|rule| problem.rules[rule].clone()).collect();
             assert_eq!(
                 brute_force(&Problem { rules, ..problem }, &mut vec![]),
                 None,
                 "{obstacle:?}"
             );
-            explained += usize::from(!obstacle.rules.is_empty());
+            explained += usize::from(obstacle.rules().next().is_some());
         } else {
             annealed += usize::from(anneal_alone(&problem, 100_000) == optimum);
         }
@@ -157,27 +155,14 @@ fn local_search_keeps_every_rule_in_larger_sessions() {
 }
 
 #[test]
-fn periods_overlap_as_their_times_do() {
-    for seed in 0..200 {
-        let periods = random_session(&mut Rng::with_seed(seed), 2, 8, 2).periods;
-        let ends = |period: &Period| {
-            period.begins().unwrap() + chrono::TimeDelta::minutes(period.minutes.unwrap().into())
-        };
-        for (a, b) in periods.iter().flat_map(|a| periods.iter().map(move |b| (a, b))) {
-            assert_eq!(a.overlaps(b), a.begins() < Some(ends(b)) && b.begins() < Some(ends(a)));
-            assert_eq!(a.rank < b.rank, a.begins() < b.begins());
-        }
-    }
-}
-
-#[test]
 fn planning_again_changes_nothing_that_is_valid() {
     let mut valid = 0;
     for seed in 0..30 {
         let problem = random_session(&mut Rng::with_seed(seed), 14, 16, 14);
         let first = solve(&problem, &[], Some(3000));
         if first.verdict.faults.is_empty() {
-            let earlier: Vec<_> = first.timetable.iter().cloned().map(Some).collect();
+            let earlier: Vec<_> =
+                first.timetable.iter().map(|own| Some(own.clone().into())).collect();
             assert_eq!(solve(&problem, &earlier, Some(50_000)).timetable, first.timetable);
             valid += 1;
         }

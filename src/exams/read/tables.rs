@@ -171,8 +171,7 @@ impl Reader {
             });
         }
         ensure!(!self.problem.rooms.is_empty(), "{} has no rooms", table.name());
-        self.problem.groups =
-            (0..self.groups.len()).map(|group| self.groups.spelling(group).to_owned()).collect();
+        self.problem.groups = self.groups.len();
         let seats = self.problem.rooms.iter().map(|room| room.seats as usize).sum();
         self.book.account.add(table).count(seats, "seat");
         Ok(())

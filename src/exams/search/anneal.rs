@@ -10,9 +10,9 @@ use std::time::Instant;
 use fastrand::Rng;
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::graph::MOVE_COST;
 use super::moves::Mover;
 use super::state::State;
+use crate::exams::home::MOVE_COST;
 use crate::exams::problem::Timetable;
 use crate::exams::weights::Cost;
 use crate::limits::Limits;

@@ -36,12 +36,14 @@ impl Mover<'_> {
         let is_kept = self.steps.iter().all(|&(unit, _)| {
             let (own, period) = (&graph.units[unit], periods[unit]);
             let clashes = |other: usize| {
-                graph.overlaps[period].contains(&periods[other]) && graph.excludes(unit, other)
+                graph.overlaps[period].contains(&periods[other])
+                    && graph.clash([unit, other], [period, periods[other]])
             };
             graph.period_cost(unit, period) < FORBIDDEN
-                && own.orders.iter().all(|&(other, is_first)| {
-                    graph.keeps_order(period, periods[other as usize], is_first)
-                })
+                && own
+                    .orders
+                    .iter()
+                    .all(|order| graph.keeps_order(order, period, periods[order.other]))
                 && (graph.overlaps[period].is_empty()
                     || !own.neighbours.iter().any(|pair| clashes(pair.0 as usize)))
         });

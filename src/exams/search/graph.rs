@@ -6,7 +6,9 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use crate::exams::clique::Shared;
-use crate::exams::problem::{Placement, Problem, RuleKind};
+use crate::exams::home::Home;
+use crate::exams::problem::{Problem, RuleKind};
+use crate::exams::times::{Length, Stage};
 use crate::exams::weights::Cost;
 
 /// Rows of numbers by period, and sets of units, are padded to whole vectors.
@@ -14,9 +16,6 @@ pub type Lanes = [i32; 16];
 pub type Words = [u64; 8];
 
 pub const FORBIDDEN: i64 = i64::MAX >> 20;
-/// When planning again, fewer moves come before anything else, and then fewer changes of room.
-pub const MOVE_COST: i64 = 10_000_000;
-const ROOM_CHANGE_COST: i64 = 50_000;
 /// For one student, where clashes are allowed.
 const CLASH_COST: i64 = 1000;
 const MAX_ROOM_CELLS: usize = 50_000_000;
@@ -34,15 +33,25 @@ pub struct Unit {
     pub exams: Vec<usize>,
     /// With the students shared, who are none if only a rule keeps the two apart.
     pub neighbours: Vec<(u32, i32)>,
+    /// For each of those: how long it must wait once this unit has started. It is empty if exams
+    /// in different periods never overlap.
+    waits: Vec<Length>,
     /// Whether a period can hold a unit that excludes this one, yet none of its students.
     pub has_apart_rule: bool,
-    /// Units that must come later (true) or earlier.
-    pub orders: Vec<(u32, bool)>,
+    pub orders: Vec<Order>,
     pub periods: Vec<u16>,
     pub sittings: Range<usize>,
     pub cohorts: Vec<u32>,
     /// Its period in the timetable to stay close to.
     pub home: Option<usize>,
+}
+
+/// That one of two units must end before the other starts.
+pub struct Order {
+    pub other: usize,
+    is_first: bool,
+    /// That of the first.
+    length: Length,
 }
 
 /// The students of one group in one exam.
@@ -54,6 +63,9 @@ pub struct Sitting {
     pub is_alone: bool,
     /// The rooms that it may use, each with its cost: the cheapest and then the smallest first.
     pub rooms: Vec<(u16, i64)>,
+    pub stages: Vec<Stage>,
+    /// With only the rooms that it may use.
+    pub home: Option<Home>,
 }
 
 pub struct Graph<'a> {
@@ -70,12 +82,28 @@ pub struct Graph<'a> {
     pub excluded: Vec<Words>,
     /// By unit and period.
     pub period_costs: Vec<i64>,
-    /// By period: the others that overlap it, and its day.
+    /// By period: the moments that an exam in it may take up.
+    pub reaches: Vec<Range<usize>>,
+    /// By period: the others whose exams may overlap its own, and its day.
     pub overlaps: Vec<Vec<usize>>,
     pub days: Vec<usize>,
     /// By cohort: the cost of a day with three of its exams.
     pub cohort_costs: Vec<i64>,
     pub clashes: Clashes,
+}
+
+impl Sitting {
+    #[inline]
+    pub fn home_in(&self, period: usize) -> Option<&Home> {
+        self.home.as_ref().filter(|home| home.placement.period == period)
+    }
+}
+
+impl Unit {
+    /// Among its neighbours.
+    fn place_of(&self, other: usize) -> Option<usize> {
+        self.neighbours.binary_search_by_key(&other, |pair| pair.0 as usize).ok()
+    }
 }
 
 pub fn toggle(set: &mut [Words], unit: usize) {
@@ -109,13 +137,16 @@ impl<'a> Graph<'a> {
         problem: &'a Problem,
         shared: &Shared,
         clashes: Clashes,
-        home: &[Option<Placement>],
+        home: &[Option<Home>],
     ) -> Result<Self> {
         let (unit_of, periods) = (units_of_exams(problem), &problem.periods);
         let count = unit_of.iter().max().map_or(0, |last| last + 1);
         let (lanes, words) = (periods.len().div_ceil(16), count.div_ceil(512));
+        let reaches = problem.reaches();
         let overlapping = |p: usize| {
-            (0..periods.len()).filter(|&q| q != p && periods[p].overlaps(&periods[q])).collect()
+            let overlaps =
+                |q: usize| reaches[p].start < reaches[q].end && reaches[q].start < reaches[p].end;
+            (0..periods.len()).filter(|&q| q != p && overlaps(q)).collect()
         };
         let mut graph = Graph {
             problem,
@@ -128,6 +159,7 @@ impl<'a> Graph<'a> {
             excluded: vec![[0; 8]; count * words],
             period_costs: vec![0; count * periods.len()],
             overlaps: (0..periods.len()).map(overlapping).collect(),
+            reaches,
             days: periods
                 .iter()
                 .map(|period| {
@@ -140,6 +172,9 @@ impl<'a> Graph<'a> {
         unit_of.iter().enumerate().for_each(|(exam, &unit)| graph.units[unit].exams.push(exam));
         graph.add_period_costs(&unit_of, home);
         graph.add_pairs(&unit_of, shared)?;
+        if problem.can_overlap() {
+            graph.add_waits(&unit_of, shared);
+        }
         graph.add_sittings(home)?;
         for (unit, costs) in graph.units.iter_mut().zip(graph.period_costs.chunks(periods.len())) {
             unit.periods = (0..periods.len() as u16)
@@ -164,14 +199,16 @@ impl<'a> Graph<'a> {
             .for_each(|period| self.period_costs[unit * count + period] = FORBIDDEN);
     }
 
-    fn add_period_costs(&mut self, unit_of: &[usize], home: &[Option<Placement>]) {
+    fn add_period_costs(&mut self, unit_of: &[usize], home: &[Option<Home>]) {
         let (problem, count) = (self.problem, self.problem.periods.len());
         for (exam, &unit) in unit_of.iter().enumerate() {
-            let home = home.get(exam).and_then(|placement| Some(placement.as_ref()?.period));
-            self.units[unit].home = self.units[unit].home.or(home);
+            let home = home.get(exam).and_then(Option::as_ref);
+            self.units[unit].home =
+                self.units[unit].home.or(home.map(|home| home.placement.period));
             for period in 0..count {
+                let left = home.filter(|home| home.placement.period != period);
                 self.period_costs[unit * count + period] += problem.period_cost(exam, period)
-                    + MOVE_COST * i64::from(home.is_some_and(|home| home != period));
+                    + left.map_or(0, |home| home.move_cost(&problem.exams[exam]));
             }
             self.forbid(unit, |period| !problem.periods[period].fits(&problem.exams[exam]));
         }
@@ -180,9 +217,13 @@ impl<'a> Graph<'a> {
                 RuleKind::InPeriod(wanted) => period != wanted,
                 RuleKind::NotInPeriod(barred) => period == barred,
                 RuleKind::ByPeriod(last) => {
-                    problem.periods[period].rank > problem.periods[last].rank
+                    problem.periods[period].timing.start > problem.periods[last].timing.start
                 }
-                _ => false,
+                RuleKind::Together(_)
+                | RuleKind::Apart(_)
+                | RuleKind::Before(_)
+                | RuleKind::InRooms(_)
+                | RuleKind::Alone => false,
             });
         }
     }
@@ -201,9 +242,9 @@ impl<'a> Graph<'a> {
         {
             self.weights[p * self.lanes..].as_flattened_mut()[q] = match self.clashes {
                 Clashes::Forbidden => problem.pair_cost(p, q),
-                Clashes::Costly => {
-                    CLASH_COST * i64::from(problem.periods[p].overlaps(&problem.periods[q]))
-                }
+                Clashes::Costly if self.reaches[p].start == self.reaches[q].start => CLASH_COST,
+                // Whether these clash depends on their lengths.
+                Clashes::Costly => CLASH_COST / 2 * i64::from(self.overlaps[p].contains(&q)),
             } as i32;
         }
         for rule in &problem.rules {
@@ -216,7 +257,8 @@ impl<'a> Graph<'a> {
                     self.exclude(unit, other);
                     apart[unit].push((other as u32, 0));
                 } else {
-                    self.units[unit].orders.push((other as u32, is_first));
+                    let length = problem.exams[rule.exam].length();
+                    self.units[unit].orders.push(Order { other, is_first, length });
                 }
             }
         }
@@ -244,7 +286,32 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    fn add_sittings(&mut self, home: &[Option<Placement>]) -> Result<()> {
+    fn add_waits(&mut self, unit_of: &[usize], shared: &Shared) {
+        let problem = self.problem;
+        self.units
+            .iter_mut()
+            .for_each(|unit| unit.waits = vec![Length::default(); unit.neighbours.len()]);
+        let mut add = |exam: usize, other: usize, length: Length| {
+            let unit = &mut self.units[unit_of[exam]];
+            if let Some(place) = unit.place_of(unit_of[other]) {
+                unit.waits[place] = unit.waits[place].max(length);
+            }
+        };
+        for (exam, others) in shared.iter().enumerate() {
+            let length_beside = problem.lengths_beside(exam);
+            for other in others.iter().map(|pair| pair.0 as usize) {
+                add(exam, other, length_beside(other));
+            }
+        }
+        for rule in &problem.rules {
+            if let RuleKind::Apart(other) = rule.kind {
+                add(rule.exam, other, problem.exams[rule.exam].length());
+                add(other, rule.exam, problem.exams[other].length());
+            }
+        }
+    }
+
+    fn add_sittings(&mut self, home: &[Option<Home>]) -> Result<()> {
         let problem = self.problem;
         let lengths =
             Vec::from_iter(BTreeSet::from_iter(problem.exams.iter().map(|exam| exam.minutes)));
@@ -274,12 +341,10 @@ impl<'a> Graph<'a> {
                         && !rules.iter().any(bars)
                 };
                 let cost = |room: usize| {
-                    let is_change =
-                        home.is_some_and(|home| home.seats.iter().all(|share| share.0 != room));
                     (
                         room as u16,
                         problem.weights[Cost::Room] * problem.rooms[room].penalty
-                            + ROOM_CHANGE_COST * i64::from(is_change),
+                            + home.map_or(0, |home| home.room_cost(room)),
                     )
                 };
                 let mut rooms: Vec<(u16, i64)> =
@@ -287,12 +352,18 @@ impl<'a> Graph<'a> {
                 rooms.sort_by_key(|&(room, cost)| (cost, problem.rooms[room as usize].seats));
                 let length =
                     lengths.partition_point(|&minutes| minutes < problem.exams[exam].minutes);
+                let mut home = home.cloned();
+                if let Some(Home { placement, .. }) = &mut home {
+                    placement.seats.retain(|share| is_allowed(&share.0));
+                }
                 self.sittings.push(Sitting {
                     exam,
                     size: size as i32,
                     length,
                     is_alone: rules.contains(&&RuleKind::Alone),
                     rooms,
+                    stages: problem.stages(exam, group),
+                    home,
                 });
             }
             unit.sittings = first..self.sittings.len();
@@ -315,10 +386,26 @@ impl<'a> Graph<'a> {
         self.excluded[unit * self.words + other / 512][other / 64 % 8] >> (other % 64) & 1 == 1
     }
 
-    /// Whether a unit in `period` keeps its order with one that must be later, or earlier.
-    pub fn keeps_order(&self, period: usize, other_period: usize, is_first: bool) -> bool {
-        let (own, other) =
-            (self.problem.periods[period].rank, self.problem.periods[other_period].rank);
-        if is_first { own < other } else { other < own }
+    /// Whether two units exclude each other, and would overlap in these periods, which differ.
+    pub fn clash(&self, [unit, other]: [usize; 2], [period, other_period]: [usize; 2]) -> bool {
+        let waits_for = |first: usize, second: usize, [early, late]: [usize; 2]| {
+            let first = &self.units[first];
+            let periods = &self.problem.periods;
+            let wait = first.place_of(second).map(|place| first.waits[place]);
+            wait.is_none_or(|wait| wait.ends_before(&periods[early], &periods[late]))
+        };
+        self.excludes(unit, other)
+            && !waits_for(unit, other, [period, other_period])
+            && !waits_for(other, unit, [other_period, period])
+    }
+
+    pub fn keeps_order(&self, order: &Order, period: usize, other_period: usize) -> bool {
+        let own = &self.problem.periods[period];
+        let other = &self.problem.periods[other_period];
+        if order.is_first {
+            order.length.ends_before(own, other)
+        } else {
+            order.length.ends_before(other, own)
+        }
     }
 }

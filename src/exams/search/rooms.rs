@@ -26,11 +26,11 @@ pub struct Seating {
 pub struct Rooms<'a> {
     graph: &'a Graph<'a>,
     count: usize,
-    /// By moment and room: the free seats, and the number of sittings.
+    /// By moment and room: the free seats, which are negative if it is closed, and the number of
+    /// sittings.
     free: Vec<i32>,
     users: Vec<u16>,
     /// By period and room.
-    is_closed: Vec<bool>,
     different_lengths: Vec<u16>,
     /// By period, length and room: the number of sittings.
     of_length: Vec<u16>,
@@ -40,6 +40,17 @@ pub struct Rooms<'a> {
     lifted: Vec<(usize, Seating)>,
 }
 
+/// Each later moment at which some of a sitting's students are still writing, with their number.
+fn overrun(graph: &Graph, sitting: &Sitting, period: usize) -> impl Iterator<Item = (usize, i32)> {
+    let details = &graph.problem.periods[period];
+    graph.reaches[period].clone().skip(1).map_while(move |moment| {
+        let elapsed = graph.problem.moments[moment] - details.timing.start;
+        let mut stages = sitting.stages.iter();
+        let stage = stages.find(|stage| i64::from(stage.length.minutes_in(details)) > elapsed)?;
+        Some((moment, stage.students as i32))
+    })
+}
+
 impl<'a> Rooms<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let (problem, count) = (graph.problem, graph.problem.rooms.len());
@@ -47,14 +58,15 @@ impl<'a> Rooms<'a> {
             problem.periods.len(),
             Vec::from_iter(problem.rooms.iter().map(|room| room.seats as i32)),
         );
+        let mut free = seats.repeat(problem.moments.len());
+        for room in 0..count {
+            problem.closed_moments(room).for_each(|moment| free[moment * count + room] = -1);
+        }
         Rooms {
             graph,
             count,
-            free: seats.repeat(problem.moments()),
-            users: vec![0; problem.moments() * count],
-            is_closed: (0..periods * count)
-                .map(|cell| problem.rooms[cell % count].unavailable.contains(&(cell / count)))
-                .collect(),
+            free,
+            users: vec![0; problem.moments.len() * count],
             different_lengths: vec![0; periods * count],
             of_length: vec![0; periods * graph.lengths * count],
             seatings: vec![Seating::default(); graph.sittings.len()],
@@ -66,14 +78,19 @@ impl<'a> Rooms<'a> {
     /// The seats that a sitting could have in a room. It is negative if the room is out of bounds.
     #[inline]
     fn space(&self, sitting: &Sitting, period: usize, room: usize) -> i32 {
-        let moments = &self.graph.problem.periods[period].moments;
-        let at = |moment: usize| {
+        let reach = &self.graph.reaches[period];
+        let free_at = |moment: usize| {
             let cell = moment * self.count + room;
             if sitting.is_alone && self.users[cell] > 0 { -1 } else { self.free[cell] }
         };
-        let space = (moments.start + 1..moments.end)
-            .fold(at(moments.start), |least, moment| least.min(at(moment)));
-        if self.is_closed[period * self.count + room] { -1 } else { space }
+        let space = free_at(reach.start);
+        if reach.len() == 1 {
+            return space;
+        }
+        // Where all who are still writing fit, the moment sets no limit.
+        overrun(self.graph, sitting, period)
+            .filter(|&(moment, students)| free_at(moment) < students)
+            .fold(space, |least, (moment, _)| least.min(free_at(moment)))
     }
 
     fn mixing_cost(&self, sitting: &Sitting, period: usize, room: usize) -> i64 {
@@ -87,11 +104,16 @@ impl<'a> Rooms<'a> {
     #[inline]
     fn book(&mut self, sitting: &Sitting, period: usize, share: Share, sign: i16) {
         let room = share.room as usize;
-        for moment in self.graph.problem.periods[period].moments.clone() {
+        let graph = self.graph;
+        let mut take = |moment: usize, seats: i32| {
             let cell = moment * self.count + room;
-            self.free[cell] -=
-                i32::from(sign) * if sitting.is_alone { WHOLE_ROOM } else { share.count };
+            self.free[cell] -= i32::from(sign) * if sitting.is_alone { WHOLE_ROOM } else { seats };
             self.users[cell] = self.users[cell].wrapping_add_signed(sign);
+        };
+        take(graph.reaches[period].start, share.count);
+        if graph.reaches[period].len() > 1 {
+            overrun(graph, sitting, period)
+                .for_each(|(moment, students)| take(moment, students.min(share.count)));
         }
         let alike =
             &mut self.of_length[(period * self.graph.lengths + sitting.length) * self.count + room];
@@ -154,48 +176,71 @@ impl<'a> Rooms<'a> {
         paid - self.graph.sittings[index].rooms.first().map_or(0, |cheapest| cheapest.1)
     }
 
-    /// Seats as many as it can, up to each count, in the wished rooms, and the rest greedily. If
-    /// they do not all fit, it seats nobody and returns false.
+    /// Seats as many as it can, up to each count, in the wished rooms, then where they sat before,
+    /// and the rest greedily. If they do not all fit, it seats nobody and returns false.
     pub fn seat(
         &mut self,
         index: usize,
         period: usize,
         wishes: impl IntoIterator<Item = (u16, i32)>,
     ) -> bool {
-        let (sitting, can_split) = (&self.graph.sittings[index], self.graph.problem.can_split());
-        let (mut left, mut wishes) = (sitting.size, wishes.into_iter());
-        loop {
-            let (room, most) = match wishes.next() {
-                Some((wished, most)) => match sitting.rooms.iter().find(|room| room.0 == wished) {
-                    Some(&room) => (room, most),
-                    None => continue,
-                },
-                None => match self.best_room(sitting, period, left) {
-                    Some(room) => (room, left),
-                    None => break,
-                },
-            };
-            let count = self.space(sitting, period, room.0 as usize).min(most).min(left);
-            if count == left || can_split && count > 0 {
-                // A wished room may be filled further by the greedy choice.
-                let held =
-                    self.seatings[index].shares.iter().position(|share| share.room == room.0);
-                let earlier = held.map(|place| self.seatings[index].shares.remove(place));
-                earlier.into_iter().for_each(|share| self.book(sitting, period, share, -1));
-                let split =
-                    self.graph.problem.weights[Cost::Split] * i64::from(left < sitting.size);
-                let share =
-                    earlier.map_or(Share { room: room.0, count, cost: room.1 + split }, |share| {
-                        Share { count: share.count + count, ..share }
-                    });
-                self.add_share(index, period, share);
-                left -= count;
-                if left == 0 {
-                    return true;
-                }
+        let sitting = &self.graph.sittings[index];
+        let mut left = sitting.size;
+        let mut grant = |(wished, most): (u16, i32)| {
+            let room = sitting.rooms.iter().find(|room| room.0 == wished);
+            room.is_some_and(|&room| self.fill(index, period, room, most, &mut left))
+        };
+        if wishes.into_iter().any(&mut grant) {
+            return true;
+        }
+        if let Some(home) = sitting.home_in(period) {
+            let seats =
+                || home.placement.seats.iter().map(|&(room, kept)| (room as u16, kept as i32));
+            if seats().chain(seats().map(|(room, _)| (room, i32::MAX))).any(grant) {
+                return true;
+            }
+        }
+        while let Some(room) = self.best_room(sitting, period, left) {
+            if self.fill(index, period, room, i32::MAX, &mut left) {
+                return true;
             }
         }
         self.clear(index);
+        false
+    }
+
+    /// Raises a sitting's share of a room towards `most`. Returns whether nobody is `left`.
+    #[inline]
+    fn fill(
+        &mut self,
+        index: usize,
+        period: usize,
+        (room, room_cost): (u16, i64),
+        most: i32,
+        left: &mut i32,
+    ) -> bool {
+        let (sitting, problem) = (&self.graph.sittings[index], self.graph.problem);
+        let change_cost = |count: i32| {
+            sitting.home_in(period).map_or(0, |home| {
+                home.student_cost() * i64::from(count - home.kept_in(room.into()) as i32).max(0)
+            })
+        };
+        let split_cost = problem.weights[Cost::Split] * i64::from(*left < sitting.size);
+        let mut share = Share { room, count: 0, cost: room_cost + split_cost };
+        let shares = &mut self.seatings[index].shares;
+        if let Some(place) = shares.iter().position(|held| held.room == room) {
+            share = shares.remove(place);
+            self.book(sitting, period, share, -1);
+            share.cost -= change_cost(share.count);
+            *left += share.count;
+        }
+        let count = self.space(sitting, period, room.into()).min(most.max(share.count)).min(*left);
+        if count == *left || problem.can_split() && count > 0 {
+            let cost = share.cost + change_cost(count);
+            self.add_share(index, period, Share { room, count, cost });
+            *left -= count;
+            return *left == 0;
+        }
         false
     }
 

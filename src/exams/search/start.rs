@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::graph::{FORBIDDEN, Graph};
 use super::state::{State, UNPLACED};
-use crate::exams::problem::Placement;
+use crate::exams::home::Home;
 use crate::limits::Limits;
 
 pub struct Starter<'a> {
@@ -23,7 +23,7 @@ pub struct Starter<'a> {
 
 impl<'a> Starter<'a> {
     /// Keeps as much as it can of an earlier timetable, which may be empty.
-    pub fn new(graph: &'a Graph<'a>, earlier: &[Option<Placement>], seed: u64) -> Self {
+    pub fn new(graph: &'a Graph<'a>, earlier: &[Option<Home>], seed: u64) -> Self {
         let mut waiting: Vec<usize> = (0..graph.units.len()).collect();
         waiting.sort_by_cached_key(|&unit| {
             let unit = &graph.units[unit];
@@ -40,26 +40,28 @@ impl<'a> Starter<'a> {
             steps: 0,
             rng: Rng::with_seed(seed),
         };
-        // An exam that has grown must not take the seats of one that has not.
-        for may_grow in [false, true] {
-            waiting.retain(|&unit| !starter.restore(unit, earlier, may_grow));
+        // An exam that has grown, or lost its time, must not take the seats of one that has not.
+        for may_change in [false, true] {
+            waiting.retain(|&unit| !starter.restore(unit, earlier, may_change));
         }
         starter.waiting = waiting.into_iter().rev().collect();
         starter
     }
 
-    fn restore(&mut self, unit: usize, earlier: &[Option<Placement>], may_grow: bool) -> bool {
+    fn restore(&mut self, unit: usize, earlier: &[Option<Home>], may_change: bool) -> bool {
         let graph = self.state.graph;
-        let placement = |exam: usize| earlier.get(exam)?.as_ref();
+        let home = |exam: usize| earlier.get(exam)?.as_ref();
+        let placement = |exam: usize| Some(&home(exam)?.placement);
         let seats = |exam| {
             placement(exam)
                 .into_iter()
                 .flat_map(|placement| &placement.seats)
                 .map(|&(room, count)| (room as u16, count as i32))
         };
-        let has_grown = |&exam: &usize| {
-            graph.problem.exams[exam].sittings.iter().map(|s| s.1 as i32).sum::<i32>()
-                > seats(exam).map(|s| s.1).sum()
+        let has_changed = |&exam: &usize| {
+            home(exam).is_some_and(|home| home.has_lost_time)
+                || graph.problem.exams[exam].sittings.iter().map(|s| s.1 as i32).sum::<i32>()
+                    > seats(exam).map(|s| s.1).sum()
         };
         let Some(period) =
             graph.units[unit].exams.iter().find_map(|&exam| Some(placement(exam)?.period))
@@ -68,7 +70,7 @@ impl<'a> Starter<'a> {
         };
         if graph.period_cost(unit, period) >= FORBIDDEN
             || self.obstructions(unit).iter().any(|pair| pair.0 == period)
-            || !may_grow && graph.units[unit].exams.iter().any(has_grown)
+            || !may_change && graph.units[unit].exams.iter().any(has_changed)
         {
             return false;
         }
@@ -99,16 +101,15 @@ impl<'a> Starter<'a> {
             .filter_map(|pair| placed(pair.0))
             .filter(|pair| graph.excludes(unit, pair.1))
         {
-            found.extend(
-                graph.overlaps[period].iter().chain([&period]).map(|&barred| (barred, other)),
-            );
+            let clashes = |&&own: &&usize| graph.clash([unit, other], [own, period]);
+            let barred = graph.overlaps[period].iter().filter(clashes).chain([&period]);
+            found.extend(barred.map(|&barred| (barred, other)));
         }
-        for ((period, other), is_first) in
-            graph.units[unit].orders.iter().filter_map(|order| Some((placed(order.0)?, order.1)))
-        {
+        for order in &graph.units[unit].orders {
+            let Some((period, other)) = placed(order.other as u32) else { continue };
             found.extend(
                 (0..graph.overlaps.len())
-                    .filter(|&own| !graph.keeps_order(own, period, is_first))
+                    .filter(|&own| !graph.keeps_order(order, own, period))
                     .map(|barred| (barred, other)),
             );
         }

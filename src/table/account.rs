@@ -93,6 +93,11 @@ impl Reading {
         }
     }
 
+    /// Says what its files or sheets are, where their titles name people.
+    pub fn withhold_files(&mut self, words: &str) {
+        self.files = vec![words.to_owned()];
+    }
+
     fn left_out(&self) -> Vec<String> {
         self.left_out
             .iter()

@@ -59,7 +59,7 @@ pub use heading::Vocabulary;
 pub use names::{Names, key};
 pub use refusal::{Refusal, with_way_on};
 pub use schema::{Caution, Column, Kind, Schema};
-pub use seal::Seal;
+pub use seal::{Seal, checksum};
 pub use settings::{SETTINGS, Settings};
 use source::{Page, Sheet};
 pub use spelling::Hours;
@@ -139,6 +139,11 @@ impl Table {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// That of its sheet, or else of its file.
+    pub fn title(&self) -> &str {
+        &self.title
     }
 
     pub fn is_from_workbook(&self) -> bool {

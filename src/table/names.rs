@@ -20,8 +20,15 @@ pub struct Names {
     places: FxHashMap<Key, u32>,
     /// By their loose keys, where those differ. `None` if several share one.
     loose_places: FxHashMap<Key, Option<u32>>,
-    /// The first name that was taken for another spelling of an earlier one, and that one's place.
-    respelt: Option<(String, usize)>,
+    respelt: Option<Respelt>,
+}
+
+/// The first name that was taken for another spelling of an earlier one.
+struct Respelt {
+    spelling: String,
+    address: String,
+    /// That of the earlier one.
+    place: usize,
 }
 
 /// Neither case, nor the kind and number of spaces, nor how an accent is stored tells names apart.
@@ -161,7 +168,11 @@ impl Names {
         }
         let Some(place) = self.get_loosely(&key) else { return self.add(cell) };
         self.places.insert(key, place as u32);
-        self.respelt.get_or_insert_with(|| (cell.text.to_owned(), place));
+        self.respelt.get_or_insert_with(|| Respelt {
+            spelling: cell.text.to_owned(),
+            address: cell.address(),
+            place,
+        });
         Ok(place)
     }
 
@@ -202,10 +213,19 @@ impl Names {
 
     /// Says that two spellings were taken for one name, if any were.
     pub fn remark(&self) -> Option<String> {
-        let (respelt, place) = self.respelt.as_ref()?;
+        let Respelt { spelling: respelt, place, .. } = self.respelt.as_ref()?;
         Some(format!(
             "Spellings such as {respelt:.60?} and {:.60?} are taken for one {}.",
             self.spellings[*place], self.noun
+        ))
+    }
+
+    /// The same, for names that may not be shown.
+    pub fn discreet_remark(&self) -> Option<String> {
+        let address = &self.respelt.as_ref()?.address;
+        Some(format!(
+            "Spellings such as that at {address} and an earlier one are taken for one {}.",
+            self.noun
         ))
     }
 }

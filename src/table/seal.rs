@@ -18,9 +18,7 @@ pub enum Seal {
 
 /// Of the cells as they are shown. Neither the order of the rows nor empty ones count, so that
 /// sorting is no edit.
-pub fn checksum<Text: AsRef<str>>(
-    rows: impl Iterator<Item = impl Iterator<Item = Text>>,
-) -> String {
+pub fn checksum<Text: AsRef<str>>(rows: impl Iterator<Item = impl Iterator<Item = Text>>) -> u32 {
     let mut sums = vec![];
     for row in rows {
         let mut cells = Hasher::new();
@@ -35,7 +33,12 @@ pub fn checksum<Text: AsRef<str>>(
     sums.sort_unstable();
     let mut whole = Hasher::new();
     sums.iter().for_each(|sum| whole.update(&sum.to_le_bytes()));
-    format!("crc-{:08x}", whole.finalize())
+    whole.finalize()
+}
+
+/// As a cell that no spreadsheet takes for a number.
+pub fn written(checksum: u32) -> String {
+    format!("crc-{checksum:08x}")
 }
 
 impl Seal {
@@ -44,7 +47,7 @@ impl Seal {
         let own = || checksum((0..sheet.row_count()).map(|row| sheet.cells(row)));
         match (0..seals.row_count()).find(|&row| seals.cell(row, 0) == title) {
             None => Seal::Missing,
-            Some(row) if seals.cell(row, 1) == own() => Seal::Intact,
+            Some(row) if seals.cell(row, 1) == written(own()) => Seal::Intact,
             Some(_) => Seal::Broken,
         }
     }

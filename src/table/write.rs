@@ -7,7 +7,7 @@ use anyhow::Result;
 use chrono::NaiveDateTime;
 use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
 
-use super::seal::{SEALS, checksum};
+use super::seal::{SEALS, checksum, written};
 
 /// Under the header.
 pub const MAX_SHEET_ROWS: usize = (1 << 20) - 1;
@@ -61,7 +61,7 @@ impl Grid {
         }
     }
 
-    fn checksum(&self) -> String {
+    fn checksum(&self) -> u32 {
         let header = Vec::from_iter(self.header.iter().map(Cell::text));
         checksum([&header].into_iter().chain(&self.rows).map(|row| row.iter().map(Cell::shown)))
     }
@@ -127,7 +127,7 @@ pub fn write_workbook(grids: &[Grid], heading: &str, mut out: impl Write) -> Res
             .set_print_fit_to_pages(1, 0)
             .set_header(format!("&L{heading}&R&A, page &P"));
     }
-    let seals = grids.iter().map(|grid| [grid.title.to_owned(), grid.checksum()]);
+    let seals = grids.iter().map(|grid| [grid.title.to_owned(), written(grid.checksum())]);
     workbook.add_worksheet().set_name(SEALS)?.set_hidden(true).write_row_matrix(0, 0, seals)?;
     Ok(out.write_all(&workbook.save_to_buffer()?)?)
 }

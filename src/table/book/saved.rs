@@ -25,7 +25,7 @@ impl Book {
         let mut saved = self.open_other(path)?;
         let seals = saved.take_seals()?;
         let first = saved.take_sheet(views[0].title);
-        let first = first.or_else(|| (!saved.entries.is_empty()).then(|| saved.entries.remove(0)));
+        let first = first.or_else(|| saved.take_first(|_| true));
         let first = first.with_context(|| format!("{} has no sheet", path.display()))?;
         let mut tables = vec![saved.read_sealed(first, views[0].schema, &seals)?];
         for view in &views[1..] {
@@ -58,8 +58,13 @@ impl Book {
     }
 
     fn take_sheet(&mut self, title: &str) -> Option<Entry> {
-        let is_it = |entry: &Entry| entry.is_called(title) && !self.is_ignored(entry);
-        let index = self.entries.iter().position(is_it)?;
+        self.take_first(|entry| entry.is_called(title))
+    }
+
+    /// Of those that are not ignored.
+    fn take_first(&mut self, is_it: impl Fn(&Entry) -> bool) -> Option<Entry> {
+        let index =
+            self.entries.iter().position(|entry| is_it(entry) && !self.is_ignored(entry))?;
         Some(self.entries.remove(index))
     }
 

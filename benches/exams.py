@@ -93,7 +93,7 @@ def cork(options: Options) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(options.data / "exams" / "cork", folder, copy_function=shutil.copyfile)
     print(f"\nCork: the first valid timetable takes {first_valid(folder, 1)[0]} s.")
-    ours = exams(folder, "--time-limit", seconds(options), "-o", plan)
+    ours = exams(folder, "--time-limit", seconds(options), "--staff-output", plan)
     require(ours["status"] == "feasible", "Cork")
     print(f"Cost {ours['objective']}, and students with: {ours['students_with']}.")
 
@@ -102,7 +102,7 @@ def cork(options: Options) -> None:
     write_rows(folder / "enrolments.csv", late, "a")
     broken, mended = exams(folder, "--check", plan), exams(folder, "--from", plan)
     require(mended["status"] == "feasible", "Cork with late enrolments")
-    moved = sum(move["from"]["period"] != move["to"]["period"] for move in mended["moves"])
+    moved = sum("time" in move["changed"] for move in mended["moves"])
     clashes = sum("clash" in fault["fault"] for fault in broken["faults"])
     print(f"20 late enrolments make {clashes} clashes. Exams moved: {moved} in time,", end=" ")
     print(f"{len(mended['moves']) - moved} to other rooms, in {mended['stats']['seconds']:.1f} s.")

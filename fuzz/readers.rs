@@ -86,8 +86,11 @@ fn read_exams(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
     if problem.periods.is_empty() {
         problem.set_numbered_periods(exams::fewest::named_periods(&problem).max(4));
     }
-    let draft = saved.and_then(|saved| saved.draft(&problem));
-    let earlier = draft.map_or(vec![], |draft| draft.placements);
+    let draft = saved.and_then(|saved| {
+        saved.draft(&problem, exams::read::Purpose::Check)?;
+        saved.draft(&problem, exams::read::Purpose::Replan)
+    });
+    let earlier = draft.map_or(vec![], |draft| draft.homes(&problem));
     let job = exams::solve::Job {
         problem: &problem,
         earlier: &earlier,

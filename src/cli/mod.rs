@@ -54,7 +54,7 @@ impl Command {
     fn outputs(&self) -> Vec<&PathBuf> {
         match self {
             Command::Queens(queens) => queens.common.output.iter().collect(),
-            Command::Exams(exams) => exams.common.output.iter().collect(),
+            Command::Exams(exams) => exams.outputs().into_iter().map(|output| output.0).collect(),
             Command::Schedule(schedule) => schedule.common.output.iter().collect(),
             Command::Solve(solve) => solve.common.output.iter().collect(),
             Command::Minizinc(_) | Command::Starter(_) | Command::Completions(_) => vec![],

@@ -32,16 +32,20 @@ pub fn named_periods(problem: &Problem) -> usize {
 }
 
 /// Gives the problem its numbered periods. Once it has any timetable, it takes at most half the
-/// time that is left.
-pub fn choose_periods(problem: &mut Problem, limits: &Limits) -> Result<Fewest> {
+/// time that is left. It keeps any periods that it has, which are those of the `earlier` timetable.
+pub fn choose_periods(
+    problem: &mut Problem,
+    earlier: &[Option<Home>],
+    limits: &Limits,
+) -> Result<Fewest> {
     let shared = problem.shared_students();
     let mut bound = large_clique(&shared).len().clamp(1, MAX_PERIODS);
-    let least = bound.max(named_periods(problem));
+    let least = bound.max(named_periods(problem)).max(problem.periods.len());
     let (most, mut count) = ((problem.exams.len() + least).min(MAX_PERIODS), least);
     let mut timetable = loop {
         problem.set_numbered_periods(count);
         let graph = Graph::new(problem, &shared, Clashes::Forbidden, &[])?;
-        let mut starter = Starter::new(&graph, &[], 0);
+        let mut starter = Starter::new(&graph, earlier, 0);
         if starter.run(first_effort(problem) / 10, limits) {
             break starter.state.timetable();
         } else if count == most || limits.reached(0).is_some() {

@@ -1,7 +1,9 @@
 //! Exam timetabling: read, model, improve, check and present.
 
+pub mod changes;
 pub mod check;
 mod clique;
+pub mod draft;
 pub mod fewest;
 pub mod home;
 mod model;
@@ -10,7 +12,9 @@ pub mod present;
 pub mod problem;
 pub mod read;
 mod search;
+mod seating;
 pub mod solve;
+mod stamp;
 #[cfg(test)]
 mod tests;
 mod times;

@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt;
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use jiff::tz::TimeZone;
 use smallvec::SmallVec;
 
 use super::times::Timing;
@@ -36,6 +38,7 @@ pub struct Problem {
     pub origin: Origin,
     /// What the office calls the session.
     pub title: Option<String>,
+    pub time_zone: Option<TimeZone>,
     pub exams: Vec<Exam>,
     pub students: Vec<Student>,
     /// In order of time.
@@ -91,6 +94,14 @@ pub struct Period {
     pub timing: Timing,
 }
 
+/// When an exam is, as an output gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct When {
+    pub period: String,
+    pub date: Option<NaiveDate>,
+    pub start: Option<NaiveTime>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Room {
     pub name: String,
@@ -135,6 +146,10 @@ pub type Timetable = Vec<Placement>;
 pub type Seating = Vec<Vec<Option<usize>>>;
 
 impl Student {
+    pub fn has_extra_time(&self) -> bool {
+        self.extra_minutes > 0 || self.extra_percent > 0.0
+    }
+
     pub fn minutes_for(&self, exam: &Exam) -> u32 {
         let extra = (f64::from(exam.minutes) * self.extra_percent / 100.0 - 1e-9).ceil() as u32
             + self.extra_minutes;
@@ -147,9 +162,34 @@ impl Period {
         Some(self.date?.and_time(self.start?))
     }
 
+    pub fn when(&self) -> When {
+        When { period: self.name.clone(), date: self.date, start: self.start }
+    }
+
+    /// When a sitting of so many minutes ends, if that is known. 0 stands for the whole period.
+    pub fn end_after(&self, minutes: u32) -> Option<NaiveTime> {
+        let minutes = if minutes == 0 { self.minutes? } else { minutes };
+        Some(self.start? + TimeDelta::minutes(minutes.into()))
+    }
+
     pub fn fits(&self, exam: &Exam) -> bool {
         self.minutes.is_none_or(|minutes| exam.minutes_needed <= minutes)
     }
+}
+
+impl fmt::Display for When {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let name = Some(self.period.clone()).filter(|name| !name.is_empty());
+        let day = self.date.map(|date| date.format("%a %-d %b %Y").to_string());
+        let start = self.start.map(|start| start.format("%R").to_string());
+        out.write_str(&Vec::from_iter([name, day, start].into_iter().flatten()).join(", "))
+    }
+}
+
+/// An error completes a sentence that begins with the name.
+pub fn time_zone(name: &str) -> Result<TimeZone, &'static str> {
+    let zone = TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
+    zone.ok_or("is not a time zone such as Europe/Dublin or America/New_York")
 }
 
 impl Problem {

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use csp::{Limit, Stats, Status};
 
-use super::check::{Verdict, check};
+use super::check::{Verdict, check, check_seating};
 use super::clique::Shared;
 use super::home::Home;
 use super::model::{ExamModel, Scope};
 use super::obstacle::{Obstacle, among_rules, conflict, quick_obstacle};
-use super::problem::{Problem, Timetable};
+use super::problem::{Problem, Seating, Timetable};
 use super::search::{Clashes, Graph, Starter, State, anneal};
+use super::seating::seat_students;
 use crate::limits::Limits;
 use crate::report::Summary;
 
@@ -27,6 +28,7 @@ const PROOF_NODES: u64 = 20_000;
 pub struct Solved {
     /// If the verdict has faults, this is the least bad timetable that was found.
     pub timetable: Timetable,
+    pub seating: Seating,
     pub verdict: Verdict,
     pub obstacle: Option<Obstacle>,
     pub summary: Summary,
@@ -64,6 +66,25 @@ pub(super) fn first_effort(problem: &Problem) -> u64 {
     2000 + 30 * problem.exams.len() as u64
 }
 
+impl Solved {
+    /// Seats the students, those for whom `room_of` gives one first, and checks the whole.
+    pub fn judge(
+        problem: &Problem,
+        timetable: Timetable,
+        room_of: impl Fn(usize, usize) -> Option<usize>,
+    ) -> Self {
+        let seating = seat_students(problem, &timetable, room_of);
+        let mut verdict = check(problem, &timetable);
+        verdict.faults.extend(check_seating(problem, &timetable, &seating));
+        let is_valid = verdict.faults.is_empty();
+        let summary = Summary {
+            objective: is_valid.then_some(verdict.cost),
+            ..Summary::of_search(is_valid, None, Stats::default())
+        };
+        Solved { timetable, seating, verdict, obstacle: None, summary }
+    }
+}
+
 impl Job<'_> {
     /// `start` is a valid timetable, if one is known.
     pub fn solve(&self, start: Option<Timetable>) -> Result<Solved> {
@@ -86,7 +107,9 @@ impl Job<'_> {
             }
             Start::NotFound => (self.least_bad(&shared, None)?, None, None),
         };
-        let verdict = check(problem, &timetable);
+        let home =
+            |exam: usize, place: usize| *self.earlier.get(exam)?.as_ref()?.rooms.get(place)?;
+        let Solved { timetable, seating, verdict, .. } = Solved::judge(problem, timetable, home);
         let is_valid = verdict.faults.is_empty();
         assert!(
             bound.is_none() || is_valid,
@@ -114,7 +137,7 @@ impl Job<'_> {
         stats.time = limits.started.elapsed();
         let summary =
             Summary { status, objective: is_valid.then_some(verdict.cost), bound, stopped, stats };
-        Ok(Solved { timetable, verdict, obstacle, summary })
+        Ok(Solved { timetable, seating, verdict, obstacle, summary })
     }
 
     fn changes_nothing(&self, timetable: &Timetable) -> bool {

@@ -2,23 +2,26 @@ use chrono::{NaiveDate, NaiveTime};
 use csp::Status;
 use fastrand::Rng;
 
+use super::changes::Changes;
 use super::check::check;
+use super::draft::{Draft, SavedExam, Share};
 use super::home::Home;
+use super::model::Demand;
 use super::problem::*;
 use super::search::{Clashes, Graph, Starter, anneal};
 use super::solve::{Job, Solved};
 use super::weights::ByCost;
 use crate::limits::Limits;
 
-/// Every rule, groups, extra time, closed rooms, and periods that overlap.
+/// Every rule, groups, extra time, closed rooms, periods that overlap, and missing lengths.
 fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) -> Problem {
     let mut problem =
         Problem { weights: ByCost::default_weights(), groups: 1, ..Problem::default() };
     let period = |index: usize| Period {
         name: index.to_string(),
         date: NaiveDate::from_ymd_opt(2027, 5, rng.u32(3..=3 + periods as u32 / 4)),
-        start: NaiveTime::from_hms_opt(rng.u32(8..20), 0, 0),
-        minutes: Some(60 * rng.u32(1..=3)),
+        start: NaiveTime::from_hms_opt(rng.u32(8..10 + periods as u32 / 2), 30 * rng.u32(..2), 0),
+        minutes: [None, None, None, Some(60), Some(120), Some(180)][rng.usize(..6)],
         penalty: rng.i64(0..3),
         ..Period::default()
     };
@@ -28,7 +31,7 @@ fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) 
     problem.exams = (0..exams)
         .map(|index| Exam {
             name: format!("E{index}"),
-            minutes: [45, 60, 60, 100][rng.usize(..4)],
+            minutes: [0, 45, 60, 60, 100][rng.usize(..5)],
             ..Exam::default()
         })
         .collect();
@@ -48,7 +51,7 @@ fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) 
         name: format!("S{index}"),
         exams: (0..rng.usize(1..=3)).map(|_| rng.u32(..exams as u32)).collect(),
         group: usize::from(rng.usize(..6) == 0),
-        extra_percent: [25.0, 0.0, 0.0, 0.0][rng.usize(..4)],
+        extra_percent: [25.0, 100.0, 0.0, 0.0][rng.usize(..4)],
         extra_minutes: 0,
     };
     problem.students = (0..students).map(student).collect();
@@ -71,27 +74,56 @@ fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) 
     problem
 }
 
-fn brute_force(problem: &Problem, timetable: &mut Timetable) -> Option<i64> {
-    let Some(exam) = problem.exams.get(timetable.len()) else {
-        let verdict = check(problem, timetable);
-        return verdict.faults.is_empty().then_some(verdict.cost);
-    };
+/// Every timetable that completes this one, valid or not.
+fn each_timetable(
+    problem: &Problem,
+    timetable: &mut Timetable,
+    visit: &mut impl FnMut(&Timetable),
+) {
+    let Some(exam) = problem.exams.get(timetable.len()) else { return visit(timetable) };
     let size = |group| {
         exam.sittings.iter().find(|sitting| sitting.0 == group).map_or(0, |sitting| sitting.1)
     };
-    let choices = (0..problem.periods.len())
-        .flat_map(|period| (0..=size(0)).map(move |first| (period, first)));
-    let cost = |(period, first)| {
-        let seats = [(0, first), (1, size(0) - first), (2, size(1))]
-            .into_iter()
-            .filter(|share| share.1 > 0)
-            .collect();
-        timetable.push(Placement { period, seats });
-        let cost = brute_force(problem, timetable);
-        timetable.pop();
-        cost
-    };
-    choices.filter_map(cost).min()
+    for period in 0..problem.periods.len() {
+        for first in 0..=size(0) {
+            let shares = [(0, first), (1, size(0) - first), (2, size(1))];
+            let seats = shares.into_iter().filter(|share| share.1 > 0).collect();
+            timetable.push(Placement { period, seats });
+            each_timetable(problem, timetable, visit);
+            timetable.pop();
+        }
+    }
+}
+
+/// The least measure of any valid timetable, given its cost.
+fn least<T: Ord>(problem: &Problem, measure: impl Fn(&Timetable, i64) -> T) -> Option<T> {
+    let mut measures = vec![];
+    each_timetable(problem, &mut vec![], &mut |timetable| {
+        let verdict = check(problem, timetable);
+        measures.extend(verdict.faults.is_empty().then(|| measure(timetable, verdict.cost)));
+    });
+    measures.into_iter().min()
+}
+
+fn brute_force(problem: &Problem) -> Option<i64> {
+    least(problem, |_, cost| cost)
+}
+
+/// Without the rules, closures and limits on seats that a conflict does not name.
+fn only_with(demands: &[Demand], mut problem: Problem) -> Problem {
+    let rules = std::mem::take(&mut problem.rules).into_iter().enumerate();
+    let named = rules.filter(|(index, _)| demands.contains(&Demand::Rule(*index)));
+    problem.rules = named.map(|(_, rule)| rule).collect();
+    for (index, room) in problem.rooms.iter_mut().enumerate() {
+        if !demands.contains(&Demand::Unavailable(index)) {
+            room.unavailable.clear();
+        }
+        if !demands.contains(&Demand::Seats(index)) && !demands.contains(&Demand::Pool(room.group))
+        {
+            room.seats = 100;
+        }
+    }
+    problem
 }
 
 fn solve(problem: &Problem, earlier: &[Option<Home>], work: Option<u64>) -> Solved {
@@ -103,9 +135,9 @@ fn solve(problem: &Problem, earlier: &[Option<Home>], work: Option<u64>) -> Solv
 #[test]
 fn tiny_sessions_match_brute_force() {
     let (mut possible, mut explained, mut annealed) = (0, 0, 0);
-    for seed in 0..150 {
+    for seed in crate::seeds(150) {
         let problem = random_session(&mut Rng::with_seed(seed), 3 + seed as usize % 2, 4, 3);
-        let (optimum, solved) = (brute_force(&problem, &mut vec![]), solve(&problem, &[], None));
+        let (optimum, solved) = (brute_force(&problem), solve(&problem, &[], None));
         let status = if optimum.is_some() { Status::Optimal } else { Status::Infeasible };
         assert_eq!(
             (solved.summary.status, solved.summary.objective),
@@ -114,13 +146,11 @@ fn tiny_sessions_match_brute_force() {
         );
         possible += usize::from(optimum.is_some());
         if let Some(obstacle) = solved.obstacle {
-            let rules = obstacle.rules().map(|rule| problem.rules[rule].clone()).collect();
-            assert_eq!(
-                brute_force(&Problem { rules, ..problem }, &mut vec![]),
-                None,
-                "{obstacle:?}"
-            );
-            explained += usize::from(obstacle.rules().next().is_some());
+            if !obstacle.demands.is_empty() {
+                let core = only_with(&obstacle.demands, problem);
+                assert_eq!(brute_force(&core), None, "{obstacle:?}");
+                explained += 1;
+            }
         } else {
             annealed += usize::from(anneal_alone(&problem, 100_000) == optimum);
         }
@@ -168,4 +198,112 @@ fn planning_again_changes_nothing_that_is_valid() {
         }
     }
     assert!(valid > 5);
+}
+
+/// Goes through the clock, where the checker compares starts and ends.
+#[test]
+fn clashes_are_those_of_each_students_own_minutes() {
+    let mut outcomes = [0; 2];
+    for seed in crate::seeds(300) {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = random_session(rng, 4, 6, 3);
+        let placement = |_| Placement { period: rng.usize(..6), ..Placement::default() };
+        let timetable: Timetable = problem.exams.iter().map(placement).collect();
+        let faults = check(&problem, &timetable).faults;
+        for (index, student) in problem.students.iter().enumerate() {
+            let minutes = student.exams.iter().flat_map(|&exam| {
+                let period = &problem.periods[timetable[exam as usize].period];
+                let own = student.minutes_for(&problem.exams[exam as usize]);
+                let length = if own == 0 { period.timing.minutes } else { own };
+                (0..length).map(|minute| period.timing.start + i64::from(minute))
+            });
+            let mut busy = std::collections::HashSet::new();
+            let has_clash = !minutes.into_iter().all(|minute| busy.insert(minute));
+            assert_eq!(faults.iter().any(|fault| fault.students.contains(&index)), has_clash);
+            outcomes[usize::from(has_clash)] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+/// As a staff's file would give it.
+fn saved(problem: &Problem, solved: &Solved) -> Draft {
+    let exam = |(exam, placement): (usize, &Placement)| {
+        let rooms = &solved.seating[exam];
+        let share = |&(room, seats): &(usize, u32)| Share {
+            room_name: problem.rooms[room].name.clone(),
+            room: Some(room),
+            seats,
+            students: (0..rooms.len()).filter(|&place| rooms[place] == Some(room)).collect(),
+            leavers: vec![],
+        };
+        Some(SavedExam {
+            name: problem.exams[exam].name.clone(),
+            when: problem.periods[placement.period].when(),
+            period: Some(placement.period),
+            stand_in: None,
+            minutes: None,
+            shares: placement.seats.iter().map(share).collect(),
+        })
+    };
+    Draft { exams: solved.timetable.iter().enumerate().map(exam).collect(), ..Draft::default() }
+}
+
+/// A late entrant, a room that closes, or one that shrinks.
+fn disturb(problem: &mut Problem, timetable: &Timetable, rng: &mut Rng) {
+    let room = rng.usize(..2);
+    match rng.usize(..3) {
+        0 => problem.rooms[room].unavailable.push(rng.choice(timetable).unwrap().period),
+        1 => problem.rooms[room].seats -= 1,
+        _ => {
+            let exams = (0..2).map(|_| rng.u32(..timetable.len() as u32)).collect();
+            problem.students.push(Student { name: "A".into(), exams, ..Student::default() });
+            problem.exams.iter_mut().for_each(|exam| exam.students.clear());
+            problem.index_students(1);
+        }
+    }
+}
+
+#[test]
+fn planning_again_changes_the_least_and_lists_all_of_it() {
+    let (mut moved, mut reseated) = (0, 0);
+    for seed in crate::seeds(250) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut problem = random_session(rng, 3, 4, 4);
+        let first = solve(&problem, &[], Some(1));
+        if !first.verdict.faults.is_empty() {
+            continue;
+        }
+        let draft = saved(&problem, &first);
+        disturb(&mut problem, &first.timetable, rng);
+        // The exams that move, and the earlier students who cannot keep both time and room.
+        let distance = |timetable: &Timetable, _| {
+            let (mut exams, mut students) = (0, 0);
+            for (old, new) in first.timetable.iter().zip(timetable) {
+                let has_moved =
+                    problem.periods[old.period].begins() != problem.periods[new.period].begins();
+                exams += usize::from(has_moved);
+                for &(room, count) in &old.seats {
+                    let kept = new.seats.iter().find(|share| share.0 == room && !has_moved);
+                    students += count.saturating_sub(kept.map_or(0, |share| share.1)) as usize;
+                }
+            }
+            (exams, students)
+        };
+        let second = solve(&problem, &draft.homes(&problem), Some(20_000));
+        let found = second.verdict.faults.is_empty().then(|| distance(&second.timetable, 0));
+        assert_eq!(found, least(&problem, distance), "{seed}");
+        let Some(found) = found else { continue };
+        let mut listed = (0, 0);
+        for change in Changes::new(&problem, &draft, &second).changed {
+            let before = first.seating[change.exam].len();
+            listed.0 += usize::from(change.has_new_time);
+            listed.1 += if change.has_new_time { before } else { change.reseated.len() };
+            assert_eq!(before + change.joined.len(), second.seating[change.exam].len());
+        }
+        assert_eq!(listed, found, "{seed}");
+        moved += found.0;
+        reseated += usize::from(found.0 == 0 && found.1 > 0);
+    }
+    assert!(moved > 5 && reseated > 5, "{moved}, {reseated}");
 }

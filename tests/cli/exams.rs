@@ -7,17 +7,17 @@ use crate::{Sandbox, snapshot};
 const QUICK: &str = "--threads 1 --work-limit 200000";
 
 impl Sandbox {
-    fn append(&self, name: &str, rows: &str) {
+    pub(crate) fn append(&self, name: &str, rows: &str) {
         self.write(name, self.read(name) + rows);
     }
 
-    fn replace(&self, name: &str, old: &str, new: &str) {
+    pub(crate) fn replace(&self, name: &str, old: &str, new: &str) {
         assert!(self.read(name).contains(old));
         self.write(name, self.read(name).replace(old, new));
     }
 
     /// The text of a file, or of every member of a ZIP file such as a workbook.
-    fn unpacked(&self, name: &str) -> String {
+    pub(crate) fn unpacked(&self, name: &str) -> String {
         let bytes = std::fs::read(self.0.path().join(name)).unwrap();
         let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(&bytes)) else {
             return self.read(name);
@@ -41,7 +41,7 @@ fn plans_the_school() {
     let calendar = sandbox.read("plan.ics");
     let first_event = calendar
         .lines()
-        .filter(|line| !line.starts_with("DTSTAMP"))
+        .filter(|line| !line.starts_with("DTSTAMP") && !line.starts_with("SEQUENCE"))
         .take_while(|line| *line != "END:VEVENT");
     snapshot!(transcript + &sandbox.read("plan.csv") + &Vec::from_iter(first_event).join("\n"));
 }

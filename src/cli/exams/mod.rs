@@ -1,41 +1,45 @@
 //! `csp exams`.
 
+mod outputs;
+
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
-use csp::Stats;
+use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::reading::{Reading, choice, open_outputs};
+use super::reading::{Reading, choice};
 use super::{Common, Exit, note, stop_on_signal};
+use crate::exams::changes::Changes;
 use crate::exams::check::check;
+use crate::exams::draft::Draft;
 use crate::exams::fewest::{choose_periods, named_periods};
-use crate::exams::present::Presentation;
-use crate::exams::problem::{MAX_PERIODS, Origin, Problem, Timetable};
-use crate::exams::read::{Draft, SavedTimetable, Session, read};
+use crate::exams::present::{Presentation, Revision, stamp};
+use crate::exams::problem::{MAX_PERIODS, Problem, Timetable, time_zone};
+use crate::exams::read::{Purpose, SavedTimetable, Session, read};
 use crate::exams::solve::{Job, Solved};
 use crate::exams::weights::{Cost, MAX_WEIGHT};
 use crate::limits::Limits;
-use crate::report::{OutputFile, Summary, print_verdict, save_and_print};
-use crate::table::write::MAX_SHEET_ROWS;
-use crate::table::{Account, Book, Choice, Choices, Topic};
+use crate::report::{OutputFile, print_verdict, save_and_print};
+use crate::table::{Account, Choice, Choices, Topic};
+use outputs::{Format, Output};
 
 /// Make an exam timetable with no clashes, that is kind to students
 #[derive(Args)]
 #[command(
-    after_help = "-o writes .html, .xlsx, .csv, .json, .ics, .txt, .sol for a benchmark, and with
---with-students a .zip of personal calendars. The search plans for the whole of a --time-limit.
+    after_help = "-o writes .html, .xlsx, .csv, .json, .ics, .txt, and .sol for a benchmark. The page and the calendar
+are for students. --staff-output also writes a .zip of personal calendars. The search plans for the
+whole of a --time-limit.
 
 Examples:
   csp exams problems/school/enrolments.csv --periods 12
-  csp exams problems/school -o timetable.html -o timetable.csv
-  csp exams problems/school --check timetable.csv
-  csp exams problems/school --from timetable.csv -o new.csv"
+  csp exams problems/school -o timetable.html --staff-output staff.csv
+  csp exams problems/school --check staff.csv
+  csp exams problems/school --from staff.csv -o timetable.html --staff-output new.csv"
 )]
 pub struct Exams {
     /// A table of enrolments, a folder or workbook of tables, or a benchmark (.stu or .exam)
@@ -46,15 +50,21 @@ pub struct Exams {
     /// Change a weight, as in back-to-back=50; repeatable
     #[arg(long, value_name = "COST=W", value_parser = weight)]
     weight: Vec<(Cost, i64)>,
-    /// Start from this timetable, and change as little as possible
+    /// Start from this timetable, change as little as possible, and list the changes
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Judge this timetable, instead of searching. With -o, also publish it
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     check: Option<PathBuf>,
-    /// Add who sits where. Such output is for staff only
+    /// Also write the result here with who sits where, for staff only; repeatable
+    #[arg(long, value_name = "FILE")]
+    staff_output: Vec<PathBuf>,
+    /// Add who sits where to what is printed, and to every -o but the calendar
     #[arg(long)]
     with_students: bool,
+    /// The session's zone, for calendars, as in Europe/Dublin
+    #[arg(long, value_name = "ZONE", value_parser = |name: &str| time_zone(name).map_err(|fault| format!("it {fault}")))]
+    time_zone: Option<TimeZone>,
     /// What to print
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
@@ -67,30 +77,15 @@ pub struct Exams {
     pub(super) common: Common,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// A summary, and the timetable if it is short
-    Text,
-    /// The columns exam, period, date, start, room and seats
-    Csv,
-    /// One object, with the costs and the timetable
-    Json,
-    #[value(skip)]
-    WholeText,
-    #[value(skip)]
-    Solution,
-    #[value(skip)]
-    Workbook,
-    #[value(skip)]
-    Page,
-    #[value(skip)]
-    Calendar,
-    #[value(skip)]
-    PersonalCalendars,
+struct Input {
+    session: Session,
+    /// That of `--check` or `--from`.
+    draft: Option<Draft>,
+    /// Whether nothing limits their number.
+    chooses_periods: bool,
 }
 
-const MAX_EXAMS_PRINTED: usize = 40;
-const MAX_STUDENTS_NAMED: usize = 50;
+const MAX_FAULTS_NOTED: usize = 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(3);
 
 fn weight(text: &str) -> Result<(Cost, i64), String> {
@@ -106,113 +101,95 @@ fn weight(text: &str) -> Result<(Cost, i64), String> {
     })
 }
 
-impl Format {
-    fn write(self, shown: &Presentation, out: &mut dyn Write) -> Result<()> {
-        match self {
-            Format::Text => Ok(shown.write_text(out, MAX_EXAMS_PRINTED)?),
-            Format::WholeText => Ok(shown.write_text(out, usize::MAX)?),
-            Format::Json => Ok(shown.write_json(out)?),
-            Format::Solution => Ok(shown.write_solution(out)?),
-            Format::Page => Ok(shown.write_page(out)?),
-            Format::Csv => shown.write_csv(out),
-            Format::Workbook => shown.write_workbook(out),
-            Format::Calendar => shown.write_calendar(out),
-            Format::PersonalCalendars => shown.write_personal_calendars(out),
-        }
-    }
-}
-
 impl Exams {
+    /// Each path, with whether it is to name students.
+    pub(super) fn outputs(&self) -> Vec<(&PathBuf, bool)> {
+        let usual = self.common.output.iter().map(|path| (path, self.with_students));
+        usual.chain(self.staff_output.iter().map(|path| (path, true))).collect()
+    }
+
     pub(super) fn run(&self) -> Result<Exit> {
         let limits = self.common.limits();
-        let (Session { mut problem, book }, draft) =
+        let Input { session: Session { mut problem, book }, draft, chooses_periods } =
             self.reading.run(&self.layout, |choices| self.read(choices))?;
         book.account.lines().iter().for_each(note);
         self.weight.iter().for_each(|&(cost, weight)| problem.weights[cost] = weight);
-        let files = self.open_outputs(&problem, &book)?;
-        let (earlier, mut periods_bound) = (
-            draft
-                .as_ref()
-                .filter(|_| self.from.is_some())
-                .map_or(vec![], |draft| draft.placements.clone()),
-            None,
-        );
-        let solved = match draft {
+        problem.time_zone = self.time_zone.clone().or(problem.time_zone);
+        let files = Output::open_all(&self.outputs(), &problem, &book)?;
+        let (solved, periods_bound) = match &draft {
             Some(draft) if self.check.is_some() => {
                 match self.judge(&problem, draft, &book.account)? {
-                    Some(solved) => solved,
+                    Some(solved) => (solved, None),
                     None => return Ok(Exit::NoSolution),
                 }
             }
-            _ => {
-                draft
-                    .iter()
-                    .flat_map(|draft| &draft.faults)
-                    .for_each(|fault| note(format_args!("In the earlier timetable, {fault}.")));
-                stop_on_signal(&limits);
-                let fewest = problem
-                    .periods
-                    .is_empty()
-                    .then(|| choose_periods(&mut problem, &limits))
-                    .transpose()?;
-                periods_bound = fewest.as_ref().map(|fewest| fewest.bound);
-                let report = progress(&problem, &limits);
-                Job {
-                    problem: &problem,
-                    earlier: &Vec::from_iter(
-                        earlier.iter().map(|placement| Some(placement.clone()?.into())),
-                    ),
-                    limits: &limits,
-                    report: &report,
-                }
-                .solve(fewest.and_then(|fewest| fewest.timetable))?
-            }
+            earlier => search(&mut problem, earlier.as_ref(), chooses_periods, &limits)?,
         };
+        let earlier = draft.as_ref().filter(|_| self.from.is_some());
+        let changes = earlier.map(|earlier| Changes::new(&problem, earlier, &solved));
         let shown = Presentation {
             problem: &problem,
             solved: &solved,
-            earlier: &earlier,
+            changes: changes.as_ref(),
+            stamp: &stamp(&problem, &solved),
+            revision: Revision::now(),
             periods_bound,
             with_students: self.with_students,
             account: &book.account,
         };
-        let exit = self.common.conclude("ejection, annealing and learning", &solved.summary);
-        let written = save_and_print(files, self.format, exit == Exit::Solved, |format, out| {
-            format.write(&shown, out)
+        self.publish(&shown, files)
+    }
+
+    fn publish(&self, shown: &Presentation, mut files: Vec<(OutputFile, Output)>) -> Result<Exit> {
+        let Solved { summary, obstacle, verdict, .. } = shown.solved;
+        let exit = self.common.conclude("ejection, annealing and learning", summary);
+        // A benchmark's solution has no place to say that it is not valid.
+        files.retain(|(_, output)| output.format != Format::Solution || exit == Exit::Solved);
+        let has_calendar = files.iter().any(|(_, output)| output.is_calendar());
+        let printed = Output { format: self.format, with_students: self.with_students };
+        let written = save_and_print(files, printed, exit == Exit::Solved, |output, out| {
+            output.write(shown, out)
         });
+        // Rows have no place for these.
         if self.format == Format::Csv {
-            solved.obstacle.iter().for_each(|obstacle| {
-                note(format_args!("There is no valid timetable. {}", obstacle.words))
-            });
+            if let Some(obstacle) = obstacle {
+                note(format_args!("There is no valid timetable. {}", obstacle.words));
+            }
+            let _ = shown.write_changes(std::io::stderr(), true);
         }
-        // Standard error is the officer's own screen, and is never published.
-        let affected = Vec::from_iter(BTreeSet::from_iter(
-            solved.verdict.faults.iter().flat_map(|fault| fault.students.iter().copied()),
-        ));
+        let affected = BTreeSet::from_iter(verdict.faults.iter().flat_map(|fault| &fault.students));
         if !affected.is_empty() && !self.with_students {
-            let more = if affected.len() > MAX_STUDENTS_NAMED {
-                ", … (--with-students lists them all)"
-            } else {
-                ""
-            };
             note(format_args!(
-                "Students with a clash ({}): {}{more}",
-                affected.len(),
-                shown.names(&affected[..affected.len().min(MAX_STUDENTS_NAMED)]).join(", ")
+                "Students affected: {}. To name them, use --with-students or --staff-output FILE.txt.",
+                affected.len()
             ));
+        }
+        if has_calendar {
+            shown.revision.wait_out();
         }
         written.map(|()| exit)
     }
 
-    /// The session, and the timetable if there is one.
-    fn read(&self, choices: Choices) -> Result<(Session, Option<Draft>)> {
+    fn purpose(&self) -> Purpose {
+        if self.check.is_some() { Purpose::Check } else { Purpose::Replan }
+    }
+
+    fn read(&self, choices: Choices) -> Result<Input> {
         let mut session = read(&self.input, choices)?;
+        let chooses_periods = session.problem.periods.is_empty() && self.periods.is_none();
         let path = self.check.as_ref().or(self.from.as_ref());
         let saved = path.map(|path| SavedTimetable::open(path, &mut session.book)).transpose()?;
         self.fix_periods(&mut session.problem, saved.as_ref())?;
-        let draft = saved.map(|saved| saved.draft(&session.problem)).transpose()?;
+        let draft = saved.map(|saved| saved.draft(&session.problem, self.purpose())).transpose()?;
+        if let Some((path, draft)) = path.zip(draft.as_ref()) {
+            ensure!(
+                !draft.hides_seating || !self.with_students && self.staff_output.is_empty(),
+                "{} names no students, and its stamp shows that they do not sit in order of name. Give the staff's file of this timetable. To seat them afresh, use --ignore stamp",
+                path.display()
+            );
+        }
         session.book.check_choices()?;
-        Ok((session, draft))
+        Ok(Input { session, draft, chooses_periods })
     }
 
     /// Sets the periods if anything gives their number.
@@ -234,13 +211,9 @@ impl Exams {
                 && let Some(saved) = saved =>
             {
                 problem.set_numbered_periods(MAX_PERIODS);
-                let used = saved
-                    .draft(problem)?
-                    .placements
-                    .iter()
-                    .flatten()
-                    .map(|placement| placement.period + 1)
-                    .max();
+                let draft = saved.draft(problem, self.purpose())?;
+                let used =
+                    draft.exams.iter().flatten().filter_map(|exam| Some(exam.period? + 1)).max();
                 problem.set_numbered_periods(used.unwrap_or(1).max(named_periods(problem)));
             }
             None => {}
@@ -248,52 +221,10 @@ impl Exams {
         Ok(())
     }
 
-    fn open_outputs(&self, problem: &Problem, book: &Book) -> Result<Vec<(OutputFile, Format)>> {
-        use Format::*;
-        let formats = [
-            ("html", Page),
-            ("xlsx", Workbook),
-            ("csv", Csv),
-            ("json", Json),
-            ("ics", Calendar),
-            ("txt", WholeText),
-            ("sol", Solution),
-            ("zip", PersonalCalendars),
-        ];
-        let files = open_outputs(&self.common.output, &formats, book)?;
-        let enrolments: usize = problem.students.iter().map(|student| student.exams.len()).sum();
-        for &(ref file, format) in &files {
-            let has_times = problem.periods.first().is_some_and(|period| period.begins().is_some());
-            let name = file.path().display();
-            ensure!(
-                has_times || !matches!(format, Calendar | PersonalCalendars),
-                "{name} needs periods with a date and a start"
-            );
-            ensure!(
-                self.with_students || format != PersonalCalendars,
-                "{name} would hold personal calendars, so it needs --with-students"
-            );
-            ensure!(
-                problem.origin != Origin::Tables || format != Solution,
-                "{name} needs a Toronto or ITC2007 instance"
-            );
-            ensure!(
-                !self.with_students || format != Workbook || enrolments <= MAX_SHEET_ROWS,
-                "{name} would need a row for each of {enrolments} enrolments, and a sheet holds {MAX_SHEET_ROWS}. Write a .csv or a .json instead"
-            );
-        }
-        Ok(files)
-    }
-
     /// `None`, once it has said why, if the rows do not make a whole timetable.
-    fn judge(
-        &self,
-        problem: &Problem,
-        Draft { placements, mut faults }: Draft,
-        account: &Account,
-    ) -> Result<Option<Solved>> {
-        let missing =
-            problem.exams.iter().zip(&placements).filter(|(_, placement)| placement.is_none());
+    fn judge(&self, problem: &Problem, draft: &Draft, account: &Account) -> Result<Option<Solved>> {
+        let mut faults = draft.faults.clone();
+        let missing = problem.exams.iter().zip(&draft.exams).filter(|(_, saved)| saved.is_none());
         faults.extend(missing.map(|(exam, _)| format!("{} is missing", exam.name)));
         if !faults.is_empty() {
             let listed = Vec::from_iter(faults.iter().map(|fault| json!({ "fault": fault })));
@@ -310,15 +241,45 @@ impl Exams {
             };
             return print_verdict(&report, false).map(|()| None);
         }
-        let timetable: Timetable = placements.into_iter().flatten().collect();
-        let verdict = check(problem, &timetable);
-        let is_valid = verdict.faults.is_empty();
-        let summary = Summary {
-            objective: is_valid.then_some(verdict.cost),
-            ..Summary::of_search(is_valid, None, Stats::default())
-        };
-        Ok(Some(Solved { timetable, verdict, obstacle: None, summary }))
+        let saved = Vec::from_iter(draft.exams.iter().flatten());
+        let timetable = saved.iter().filter_map(|saved| saved.placement()).collect();
+        let shares = saved
+            .iter()
+            .zip(&problem.exams)
+            .map(|(saved, exam)| saved.shares_by_student(exam.students.len()));
+        let shares = Vec::from_iter(shares);
+        Ok(Some(Solved::judge(problem, timetable, |exam, place| shares[exam][place]?.room)))
     }
+}
+
+/// Also returns a lower bound on the number of periods, if it chose that.
+fn search(
+    problem: &mut Problem,
+    earlier: Option<&Draft>,
+    chooses_periods: bool,
+    limits: &Limits,
+) -> Result<(Solved, Option<usize>)> {
+    let faults = earlier.map_or(&[][..], |draft| &draft.faults);
+    for fault in faults.iter().take(MAX_FAULTS_NOTED) {
+        note(format_args!("In the earlier timetable, {fault}."));
+    }
+    if let more @ 1.. = faults.len().saturating_sub(MAX_FAULTS_NOTED) {
+        note(format_args!(
+            "It differs from the tables in {more} more places, which --check lists."
+        ));
+    }
+    stop_on_signal(limits);
+    let homes = earlier.map_or(vec![], |draft| draft.homes(problem));
+    let mut start = None;
+    let mut periods_bound = None;
+    if chooses_periods {
+        let earlier_periods = problem.periods.len();
+        let fewest = choose_periods(problem, &homes, limits)?;
+        periods_bound = (problem.periods.len() > earlier_periods).then_some(fewest.bound);
+        start = fewest.timetable.filter(|_| earlier.is_none());
+    }
+    let job = Job { problem, earlier: &homes, limits, report: &progress(problem, limits) };
+    Ok((job.solve(start)?, periods_bound))
 }
 
 /// Reports the first valid timetable, and then the cost every few seconds.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use super::Presentation;
-use super::summary::{FOR_STUDENTS, Move};
+use super::summary::FOR_STUDENTS;
 use crate::exams::problem::{Origin, Placement};
 use crate::exams::weights::Cost;
 
@@ -20,22 +20,15 @@ impl Presentation<'_> {
         };
         let or_null = |text: &str| json!(Some(text).filter(|text| !text.is_empty()));
         let timetable = self.rows().into_iter().map(|row| {
-            let [date, start] =
-                [self.date(row.period), self.start(row.period)].map(|text| or_null(&text));
+            let [date, start, end] =
+                [self.date(row.period), self.start(row.period), self.end(&row, None)]
+                    .map(|text| or_null(&text));
             let (exam, period) = (&problem.exams[row.exam].name, &problem.periods[row.period].name);
             let fields = json!({
-                "exam": exam, "period": period, "date": date, "start": start,
+                "exam": exam, "period": period, "date": date, "start": start, "end": end,
                 "room": or_null(self.room_name(&row)), "seats": row.seats,
             });
             named(fields, &row.students)
-        });
-        let place = |placement: &Placement| {
-            let period = &problem.periods[placement.period].name;
-            json!({ "period": period, "rooms": self.room_names(placement) })
-        };
-        let moves = self.moves().into_iter().map(|Move { exam, from, to }| {
-            let name = &problem.exams[exam].name;
-            json!({ "exam": name, "from": place(from), "to": place(to) })
         });
         let costs: Map<String, Value> = Cost::all()
             .map(|cost| (cost.name(), (verdict.occurrences[cost] * problem.weights[cost]).into()))
@@ -45,6 +38,7 @@ impl Presentation<'_> {
             .map(|(cost, _)| (cost.name(), verdict.students[*cost].into()))
             .collect();
         let fields = [
+            ("stamp", json!(self.stamp)),
             ("warning", or_null(&Vec::from_iter(self.warnings()).join(" "))),
             ("reason", json!(self.solved.obstacle.as_ref().map(|obstacle| &obstacle.words))),
             (
@@ -60,8 +54,6 @@ impl Presentation<'_> {
             ("periods_bound", json!(self.periods_bound)),
             ("costs", costs.into()),
             ("students_with", students.into()),
-            ("moves", if self.earlier.is_empty() { Value::Null } else { moves.collect() }),
-            ("timetable", timetable.collect()),
         ];
         let mut object = self.solved.summary.json();
         object.extend(self.account.json());
@@ -71,6 +63,8 @@ impl Presentation<'_> {
                 .filter(|(_, value)| !value.is_null())
                 .map(|(name, value)| (name.to_owned(), value)),
         );
+        object.extend(self.changes.into_iter().flat_map(|changes| self.changes_json(changes)));
+        object.insert("timetable".to_owned(), timetable.collect());
         out.write_all(format!("{}\n", Value::from(object)).as_bytes())
     }
 

@@ -1,17 +1,24 @@
 //! A timetable for people and for programs. Nothing here names a student unless it is asked to.
 
 mod calendar;
+mod changes;
 mod data;
+mod file_names;
 mod page;
+mod public;
 mod sheets;
 mod summary;
 
 use std::cmp::Reverse;
 
-use chrono::Timelike;
+use chrono::{NaiveTime, Timelike};
 
-use super::problem::{Placement, Problem, Student};
+use super::changes::Changes;
+use super::problem::{Placement, Problem, Student, When};
+use super::seating::seat_students;
 use super::solve::Solved;
+use super::stamp::{StampedRow, stamp_of_rows, with_seating};
+pub use calendar::Revision;
 
 pub const STAFF_ONLY: &str = "For staff only: it names students.";
 pub const NOT_VALID: &str = "NOT VALID: do not publish. This timetable breaks hard rules.";
@@ -19,7 +26,10 @@ pub const NOT_VALID: &str = "NOT VALID: do not publish. This timetable breaks ha
 pub struct Presentation<'a> {
     pub problem: &'a Problem,
     pub solved: &'a Solved,
-    pub earlier: &'a [Option<Placement>],
+    /// If it was planned again.
+    pub changes: Option<&'a Changes<'a>>,
+    pub stamp: &'a str,
+    pub revision: Revision,
     /// If the number of periods was chosen: a lower bound on it.
     pub periods_bound: Option<usize>,
     pub with_students: bool,
@@ -36,6 +46,58 @@ struct Row {
     students: Vec<usize>,
 }
 
+fn clock(time: Option<NaiveTime>) -> String {
+    time.map_or(String::new(), |time| format!("{:02}:{:02}", time.hour(), time.minute()))
+}
+
+/// By period, and then by exam. Students are in order of name.
+fn rows(problem: &Problem, solved: &Solved, with_students: bool) -> Vec<Row> {
+    let mut rows = vec![];
+    for (exam, &Placement { period, ref seats }) in solved.timetable.iter().enumerate() {
+        let entered = &problem.exams[exam].students;
+        let mut shares = Vec::from_iter(seats.iter().map(|&(room, count)| (Some(room), count)));
+        shares.sort_by_key(|&(room, count)| (Reverse(count), room));
+        let unseated = solved.seating[exam].iter().filter(|room| room.is_none()).count();
+        if seats.is_empty() || unseated > 0 {
+            shares.push((None, unseated as u32));
+        }
+        for (room, seats) in shares {
+            let mut students = vec![];
+            if with_students {
+                let there =
+                    entered.iter().zip(&solved.seating[exam]).filter(|seat| *seat.1 == room);
+                students.extend(there.map(|seat| *seat.0 as usize));
+                students.sort_by_key(|&student| &problem.students[student].name);
+            }
+            rows.push(Row { exam, period, room, seats, students });
+        }
+    }
+    rows.sort_by_key(|row| (row.period, &problem.exams[row.exam].name));
+    rows
+}
+
+/// The same for every output of one timetable.
+pub fn stamp(problem: &Problem, solved: &Solved) -> String {
+    let whens = Vec::from_iter(problem.periods.iter().map(|period| period.when()));
+    let room_name = |room: Option<usize>| room.map_or("", |room| &problem.rooms[room].name);
+    let stamped = rows(problem, solved, false).into_iter().map(|row| StampedRow {
+        exam: &problem.exams[row.exam].name,
+        when: &whens[row.period],
+        minutes: problem.exams[row.exam].minutes,
+        room: room_name(row.room),
+        seats: row.seats,
+    });
+    let by_name = seat_students(problem, &solved.timetable, |_, _| None);
+    let mut reseated = vec![];
+    for ((exam, rooms), usual) in problem.exams.iter().zip(&solved.seating).zip(by_name) {
+        for place in (0..rooms.len()).filter(|&place| rooms[place] != usual[place]) {
+            let student = &problem.students[exam.students[place] as usize];
+            reseated.push([&exam.name, &student.name, room_name(rooms[place])]);
+        }
+    }
+    with_seating(stamp_of_rows(stamped), &reseated)
+}
+
 impl Presentation<'_> {
     fn is_valid(&self) -> bool {
         self.solved.verdict.faults.is_empty()
@@ -48,40 +110,8 @@ impl Presentation<'_> {
             .flatten()
     }
 
-    /// By period, and then by exam. Students fill an exam's rooms in order of name.
     fn rows(&self) -> Vec<Row> {
-        let (problem, mut rows) = (self.problem, vec![]);
-        for (exam, Placement { period, seats }) in self.solved.timetable.iter().enumerate() {
-            let mut waiting: Vec<usize> = problem.exams[exam]
-                .students
-                .iter()
-                .filter(|_| self.with_students)
-                .map(|&student| student as usize)
-                .collect();
-            waiting.sort_by_key(|&student| &problem.students[student].name);
-            let mut seats = seats.clone();
-            seats.sort_by_key(|&(room, count)| (Reverse(count), room));
-            for &(room, count) in &seats {
-                let in_group = |student: &mut usize| {
-                    problem.students[*student].group == problem.rooms[room].group
-                };
-                let students = waiting.extract_if(.., in_group).take(count as usize).collect();
-                rows.push(Row { exam, period: *period, room: Some(room), seats: count, students });
-            }
-            let unseated = (problem.exams[exam].students.len() as u32)
-                .saturating_sub(seats.iter().map(|share| share.1).sum());
-            if seats.is_empty() || unseated > 0 {
-                rows.push(Row {
-                    exam,
-                    period: *period,
-                    room: None,
-                    seats: unseated,
-                    students: waiting,
-                });
-            }
-        }
-        rows.sort_by_key(|row| (row.period, &problem.exams[row.exam].name));
-        rows
+        rows(self.problem, self.solved, self.with_students)
     }
 
     /// For each student, the rows of their exams.
@@ -105,18 +135,18 @@ impl Presentation<'_> {
     }
 
     fn start(&self, period: usize) -> String {
-        let start = self.problem.periods[period].start;
-        start.map_or(String::new(), |start| format!("{:02}:{:02}", start.hour(), start.minute()))
+        clock(self.problem.periods[period].start)
     }
 
-    /// A period's name, with its day and time.
-    fn when(&self, period: usize) -> String {
-        let period = &self.problem.periods[period];
-        let (day, start) = (
-            period.date.map(|date| date.format("%a %-d %b %Y").to_string()),
-            period.start.map(|start| start.format("%R").to_string()),
-        );
-        Vec::from_iter([Some(period.name.clone()), day, start].into_iter().flatten()).join(", ")
+    /// That of one student, or of those with no extra time. It is empty if it is not known.
+    fn end(&self, row: &Row, student: Option<&Student>) -> String {
+        let exam = &self.problem.exams[row.exam];
+        let minutes = student.map_or(exam.minutes, |student| student.minutes_for(exam));
+        clock(self.problem.periods[row.period].end_after(minutes))
+    }
+
+    fn when(&self, period: usize) -> When {
+        self.problem.periods[period].when()
     }
 
     /// For each exam, the hard rules that it takes part in breaking.

@@ -13,7 +13,9 @@ if (seats) {
   document.getElementById("student").oninput = ({ target }) => {
     const text = wanted(target);
     const all = places.flatMap(([when, exam, room, students]) =>
-      students.filter((name) => exam.toLowerCase() === text || name.toLowerCase().includes(text)).map((name) => [name, exam, when, room]));
+      students
+        .filter(([name]) => exam.toLowerCase() === text || name.toLowerCase().includes(text))
+        .map(([name, end]) => [name, exam, end ? `${when} to ${end}` : when, room]));
     const exact = all.filter(([name]) => name.toLowerCase() === text);
     seats.replaceChildren();
     for (const cells of (exact.length ? exact : all).slice(0, text ? MAX_SEATS_SHOWN : 0)) {

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use maud::{DOCTYPE, Html, html};
 use serde_json::json;
 
+use super::public::Discretion;
 use super::{Presentation, Row};
 use crate::report::counted;
 
@@ -17,7 +18,13 @@ impl Presentation<'_> {
         self.problem.title.as_deref().unwrap_or("Exam timetable")
     }
 
-    fn period_card(&self, period: usize, rows: &[Row], faults: &[Vec<&str>]) -> Html {
+    fn period_card(
+        &self,
+        period: usize,
+        rows: &[Row],
+        faults: &[Vec<&str>],
+        discretion: &Discretion,
+    ) -> Html {
         let (details, rows) = (
             &self.problem.periods[period],
             &rows[rows.partition_point(|row| row.period < period)
@@ -34,9 +41,11 @@ impl Presentation<'_> {
                         b { (exam.name) } " " (exam.title)
                         @if exam.minutes > 0 { " " span.length { (exam.minutes) " min" } }
                         div.rooms {
-                            @for (place, row) in own.iter().enumerate() {
-                                @if place > 0 { " · " }
-                                @if row.room.is_some() { (self.room_name(row)) " (" (row.seats) ")" } @else { (counted(row.seats as usize, "student")) }
+                            @if discretion.hides_seats { (discretion.rooms(own)) } @else {
+                                @for (place, row) in own.iter().enumerate() {
+                                    @if place > 0 { " · " }
+                                    @if row.room.is_some() { (self.room_name(row)) " (" (row.seats) ")" } @else { (counted(row.seats as usize, "student")) }
+                                }
                             }
                         }
                     }
@@ -55,7 +64,7 @@ impl Presentation<'_> {
             h2 #rooms { "Room use" }
             p.hint { "Students in each room and period. Darker is fuller, and a dash is a room that is unavailable." }
             div.scroll { table.use {
-                thead { tr { th { "Room" } th { "Seats" } @for (index, period) in problem.periods.iter().enumerate() { th title=(self.when(index)) { (period.name) } } } }
+                thead { tr { th { "Room" } th { "Seats" } @for (index, period) in problem.periods.iter().enumerate() { th title=(self.when(index).to_string()) { (period.name) } } } }
                 @for (index, room) in used.iter().map(|&index| (index, &problem.rooms[index])) {
                     tr {
                         th { (room.name) } td { (room.seats) }
@@ -73,11 +82,12 @@ impl Presentation<'_> {
 
     fn look_up(&self, rows: &[Row]) -> Html {
         let places = Vec::from_iter(rows.iter().map(|row| {
+            let students = row.students.iter().map(|&student| &self.problem.students[student]);
             json!([
-                self.when(row.period),
+                self.when(row.period).to_string(),
                 self.problem.exams[row.exam].name,
                 self.room_name(row),
-                self.names(&row.students)
+                Vec::from_iter(students.map(|own| json!([own.name, self.end(row, Some(own))])))
             ])
         }));
         html! {
@@ -97,6 +107,7 @@ impl Presentation<'_> {
             })
             .collect();
         let across = days.iter().map(|day| day.len()).max().unwrap_or(1).min(ACROSS);
+        let discretion = self.discretion(!self.with_students);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -108,21 +119,29 @@ impl Presentation<'_> {
                 }
                 body style=(format!("--across:{across}")) {
                     h1 { (self.title()) }
-                    p.hint { (self.sizes()) }
+                    p.hint {
+                        @if !discretion.hides_seats { (self.sizes()) ". " }
+                        "Stamp " (self.stamp) "."
+                        @if discretion.hides_seats { " If your own timetable gives another room, go there." }
+                    }
                     @for warning in self.warnings() { p.warning { (warning) } }
-                    @if let Some(obstacle) = &self.solved.obstacle { pre { (obstacle.words) } }
-                    @if !self.is_valid() { ul { @for fault in &self.solved.verdict.faults { li { (fault.words) } } } }
+                    @if !discretion.hides_causes {
+                        @if let Some(obstacle) = &self.solved.obstacle { pre { (obstacle.words) } }
+                        @if !self.is_valid() { ul { @for fault in &self.solved.verdict.faults { li { (fault.words) } } } }
+                    }
                     @if self.with_students { (self.look_up(&rows)) }
                     input #filter type="search" placeholder="Find an exam or a room" aria-label="Find an exam or a room";
                     @for day in days {
                         div.day {
                             @if let Some(date) = problem.periods[day[0]].date { h3 { (date.format("%A %-d %B %Y")) } }
-                            div.periods { @for &period in day { (self.period_card(period, &rows, &faults)) } }
+                            div.periods { @for &period in day { (self.period_card(period, &rows, &faults, &discretion)) } }
                         }
                     }
-                    @if !problem.rooms.is_empty() { (self.room_use(&rows)) }
-                    h2 { "Summary" }
-                    table { @for (label, count) in self.figures() { tr { th { (label) } td { (count) } } } }
+                    @if !discretion.hides_seats {
+                        @if !problem.rooms.is_empty() { (self.room_use(&rows)) }
+                        h2 { "Summary" }
+                        table { @for (label, count) in self.figures() { tr { th { (label) } td { (count) } } } }
+                    }
                     script { (Html::from_already_escaped_const(include_str!("page.js"))) }
                 }
             }

@@ -5,7 +5,12 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::{Presentation, Row};
+use crate::exams::problem::Student;
+use crate::exams::read::{BY_PERIOD, BY_ROOM, BY_STUDENT};
 use crate::table::write::{Cell, Grid, write_workbook};
+
+/// On the sheet of students, after the room.
+const END_COLUMN: usize = 6;
 
 impl Presentation<'_> {
     fn cell(&self, row: &Row, column: &str) -> Cell {
@@ -20,6 +25,7 @@ impl Presentation<'_> {
             "date" => Cell::Text(self.date(row.period)),
             "start" => Cell::Text(self.start(row.period)),
             "room" => Cell::text(self.room_name(row)),
+            "stamp" => Cell::text(self.stamp),
             "minutes" => number(Some(exam.minutes).filter(|&minutes| minutes > 0)),
             "capacity" => number(row.room.map(|room| self.problem.rooms[room].seats)),
             _ => number(Some(row.seats)),
@@ -55,10 +61,15 @@ impl Presentation<'_> {
                 cells.push(Cell::Text(self.names(&row.students).join("; ")))
             });
         }
+        // Later columns come last, for programs that go by place.
+        grid.header.extend(["minutes", "stamp"].map(String::from));
+        for (cells, row) in grid.rows.iter_mut().zip(&rows) {
+            cells.extend(["minutes", "stamp"].map(|column| self.cell(row, column)));
+        }
         grid.write_csv(out)
     }
 
-    /// The first sheet can be read back as a timetable.
+    /// Each sheet that shows the timetable can be edited, and read back.
     pub fn write_workbook(&self, out: impl Write) -> Result<()> {
         let (problem, rows) = (self.problem, self.rows());
         let has_titles = problem.exams.iter().any(|exam| !exam.title.is_empty());
@@ -66,15 +77,17 @@ impl Presentation<'_> {
             Vec::from_iter(all.iter().copied().filter(|&column| has_titles || column != "Title"))
         };
         let mut grids = vec![self.grid(
-            "By period",
-            &columns(&["Period", "Date", "Start", "Exam", "Title", "Minutes", "Room", "Seats"]),
+            BY_PERIOD,
+            &columns(&[
+                "Period", "Date", "Start", "Exam", "Title", "Minutes", "Room", "Seats", "Stamp",
+            ]),
             rows.iter(),
         )];
         if !problem.rooms.is_empty() {
             let mut by_room: Vec<&Row> = rows.iter().filter(|row| row.room.is_some()).collect();
             by_room.sort_by_key(|row| row.room);
             grids.push(self.grid(
-                "By room",
+                BY_ROOM,
                 &columns(&[
                     "Room", "Capacity", "Period", "Date", "Start", "Exam", "Title", "Minutes",
                     "Seats",
@@ -83,29 +96,36 @@ impl Presentation<'_> {
             ));
         }
         if self.with_students {
-            let seats: Vec<(&str, &Row)> = self
+            let seats: Vec<(&Student, &Row)> = self
                 .rows_by_student(&rows)
                 .into_iter()
-                .flat_map(|(student, own)| {
-                    own.into_iter().map(move |row| (student.name.as_str(), row))
-                })
+                .flat_map(|(student, own)| own.into_iter().map(move |row| (student, row)))
                 .collect();
             let mut grid = self.grid(
-                "Students (staff only)",
+                BY_STUDENT,
                 &["Exam", "Period", "Date", "Start", "Room"],
                 seats.iter().map(|seat| seat.1),
             );
             grid.header.insert(0, "Student".to_owned());
-            grid.rows
-                .iter_mut()
-                .zip(seats)
-                .for_each(|(cells, (name, _))| cells.insert(0, Cell::text(name)));
+            grid.header.insert(END_COLUMN, "End".to_owned());
+            for (cells, (student, row)) in grid.rows.iter_mut().zip(seats) {
+                cells.insert(0, Cell::text(&student.name));
+                cells.insert(END_COLUMN, Cell::Text(self.end(row, Some(student))));
+            }
             grids.push(grid);
         }
+        if let Some(changes) = self.changes {
+            let lines =
+                [self.changes_in_brief(changes)].into_iter().chain(self.change_lines(changes));
+            // A cell holds 32,767 characters.
+            let cells = lines.map(|line| vec![Cell::Text(format!("{line:.30000}"))]);
+            grids.push(Grid::new("Changes", &["Changes"], cells));
+        }
+        let heading = format!("Exam timetable {}.", self.stamp);
         let remarks = self
             .warnings()
             .map(str::to_owned)
-            .chain([self.sizes()])
+            .chain([heading.clone(), self.sizes()])
             .map(|remark| vec![Cell::Text(remark)]);
         let figures = self
             .figures()
@@ -114,7 +134,7 @@ impl Presentation<'_> {
         grids.push(Grid::new("Summary", &["Summary", "Number"], remarks.chain(figures)));
         write_workbook(
             &grids,
-            &Vec::from_iter(["Exam timetable."].into_iter().chain(self.warnings())).join(" "),
+            &self.warnings().fold(heading, |heading, warning| format!("{heading} {warning}")),
             out,
         )
     }

@@ -1,16 +1,16 @@
 //! The summary in human terms.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use csp::Status;
 
 use super::{Presentation, Row};
-use crate::exams::problem::{Origin, Placement};
+use crate::exams::problem::Origin;
 use crate::exams::weights::Cost;
 use crate::report::counted;
 
 const MAX_LINES: usize = 50;
+const MAX_EXAMS_PRINTED: usize = 40;
 pub const FOR_STUDENTS: [(Cost, &str); 4] = [
     (Cost::BackToBack, "Students with back-to-back exams"),
     (Cost::TwoInADay, "Students with two in a day, not back to back"),
@@ -18,17 +18,17 @@ pub const FOR_STUDENTS: [(Cost, &str); 4] = [
     (Cost::ConsecutiveDays, "Students with exams on consecutive days"),
 ];
 
-/// An exam whose period or rooms have changed.
-pub struct Move<'a> {
-    pub exam: usize,
-    pub from: &'a Placement,
-    pub to: &'a Placement,
-}
-
-fn write_list(mut out: impl Write, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
-    let hidden = lines.len().saturating_sub(MAX_LINES);
-    let more = (hidden > 0).then(|| format!("… and {hidden} more, which --format json lists"));
-    lines.take(MAX_LINES).chain(more).try_for_each(|line| writeln!(out, "  {line}"))
+/// Unless it `is_whole`, a long list is cut short.
+fn write_list(
+    mut out: impl Write,
+    lines: impl ExactSizeIterator<Item = String>,
+    is_whole: bool,
+) -> io::Result<()> {
+    let shown = if is_whole { lines.len() } else { MAX_LINES };
+    let hidden = lines.len().saturating_sub(shown);
+    let more =
+        (hidden > 0).then(|| format!("… and {hidden} more, which a .txt or .json output lists"));
+    lines.take(shown).chain(more).try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 impl Presentation<'_> {
@@ -76,45 +76,13 @@ impl Presentation<'_> {
             .then(|| self.solved.verdict.cost as f64 / self.problem.students.len() as f64)
     }
 
-    pub(super) fn moves(&self) -> Vec<Move<'_>> {
-        let rooms = |placement: &Placement| {
-            BTreeSet::from_iter(placement.seats.iter().map(|share| share.0))
-        };
-        let pairs = self.earlier.iter().zip(&self.solved.timetable).enumerate();
-        let moves =
-            pairs.filter_map(|(exam, (from, to))| Some(Move { exam, from: from.as_ref()?, to }));
-        moves
-            .filter(|Move { from, to, .. }| from.period != to.period || rooms(from) != rooms(to))
-            .collect()
+    pub fn write_changes(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
+        let Some(changes) = self.changes else { return Ok(()) };
+        writeln!(out, "\n{}", self.changes_in_brief(changes))?;
+        write_list(out, self.change_lines(changes).into_iter(), is_whole)
     }
 
-    pub(super) fn room_names(&self, placement: &Placement) -> Vec<&str> {
-        placement.seats.iter().map(|share| self.problem.rooms[share.0].name.as_str()).collect()
-    }
-
-    fn write_moves(&self, mut out: impl Write) -> io::Result<()> {
-        let (moves, new) =
-            (self.moves(), self.earlier.iter().filter(|placement| placement.is_none()).count());
-        let moved = moves.iter().filter(|change| change.from.period != change.to.period).count();
-        writeln!(
-            out,
-            "\nMoved to another period: {moved}. Only to other rooms: {}. New: {new}.",
-            moves.len() - moved
-        )?;
-        let line = |Move { exam, from, to }: &Move| {
-            let place = |placement: &Placement| {
-                if from.period == to.period {
-                    self.room_names(placement).join(" + ")
-                } else {
-                    self.when(placement.period)
-                }
-            };
-            format!("{}: {} → {}", self.problem.exams[*exam].name, place(from), place(to))
-        };
-        write_list(out, moves.iter().map(line))
-    }
-
-    pub fn write_summary(&self, mut out: impl Write) -> io::Result<()> {
+    fn write_summary(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
         let (problem, verdict) = (self.problem, &self.solved.verdict);
         if let Some(obstacle) = &self.solved.obstacle {
             writeln!(
@@ -132,6 +100,7 @@ impl Presentation<'_> {
                     false => fault.words.clone(),
                 }
             }),
+            is_whole,
         )?;
         writeln!(
             out,
@@ -159,13 +128,15 @@ impl Presentation<'_> {
         let proof =
             if self.solved.summary.status == Status::Optimal { ", proved optimal" } else { "" };
         writeln!(out, "\nCost {}{each}{proof}.", verdict.cost)?;
-        if self.earlier.is_empty() { Ok(()) } else { self.write_moves(out) }
+        writeln!(out, "Stamp {}.", self.stamp)?;
+        self.write_changes(out, is_whole)
     }
 
-    /// The summary, and each period with its exams if they are few enough to read.
-    pub fn write_text(&self, mut out: impl Write, max_exams: usize) -> io::Result<()> {
-        self.write_summary(&mut out)?;
-        if self.problem.exams.len() > max_exams {
+    /// The summary, and each period with its exams if they are few enough to read or the text
+    /// `is_whole`.
+    pub fn write_text(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
+        self.write_summary(&mut out, is_whole)?;
+        if !is_whole && self.problem.exams.len() > MAX_EXAMS_PRINTED {
             return writeln!(
                 out,
                 "\nFor the timetable itself, add -o timetable.html, .xlsx or .csv."

@@ -6,7 +6,7 @@ use super::cells::{Splitter, holds_lists};
 use super::matrix::is_ticked;
 use super::schema::{CLASS_LISTS, EXAM, STUDENT, TICKS};
 use crate::exams::problem::{MAX_EXAMS_OF_A_STUDENT, MAX_STUDENTS};
-use crate::table::{Cell, Choice, Names, Reading, Table};
+use crate::table::{Cell, Choice, Names, Reading, SHEET_TITLE, Table};
 
 /// A field that is emptier leaves out what is the same as in the row above.
 const MIN_FULLNESS: f64 = 0.75;
@@ -147,6 +147,9 @@ impl Enrolments {
         reading.leave_out(self.rows_without_exams, "with no enrolment");
         if table.has(&TICKS) && !table.has(&STUDENT) {
             reading.withhold_headings(TICKS.name, "a column for each student");
+        }
+        if table.places(&STUDENT).any(|place| table.label(place).contains(SHEET_TITLE)) {
+            reading.withhold_files("a sheet or file for each student");
         }
     }
 }

@@ -9,12 +9,12 @@ mod layout;
 mod matrix;
 mod periods;
 mod rules;
+mod saved;
 mod schema;
 mod student_keys;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod timetable;
 
 use std::path::Path;
 
@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use super::problem::Problem;
 use crate::input::{Source, extension};
 use crate::table::{Book, Choices, Topic};
-pub use timetable::{Draft, SavedTimetable};
+pub use saved::{BY_PERIOD, BY_ROOM, BY_STUDENT, Purpose, SavedTimetable};
 
 /// Each pair of exams that share a student is stored four times.
 const MAX_PAIRS: usize = 25_000_000;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{exam_keys, layout};
+use crate::table::write::MAX_SHEET_ROWS;
 use crate::table::{Caution, Column, Kind, SETTINGS, Schema, Table, Vocabulary};
 
 pub static ALL: [&Schema; 8] =
@@ -124,7 +125,7 @@ static HAS_LEFT: Caution = Caution::Flag {
     void_when: true,
 };
 
-/// These matter only where periods have a length.
+/// These matter only where periods have a length or a time.
 pub static LENGTHS_IN_ENROLMENTS: [(Vocabulary, &str); 2] = [
     (Vocabulary::new(EXTRA_TIME_HEADINGS), "students"),
     (Vocabulary::new(&["exam| duration|length|minutes"]), "exams"),
@@ -321,9 +322,38 @@ static WISH: Caution = Caution::Unread {
 /// A saved timetable.
 pub static TIMETABLE: Schema = Schema {
     required: &[&ONE_EXAM, &PERIOD],
-    optional: &[&ROOM_IF_ANY, &SEATS_TAKEN, &DATE, &START],
+    optional: &[
+        &ROOM_IF_ANY,
+        &SEATS_TAKEN,
+        &DATE,
+        &START,
+        &NAMES,
+        &LENGTH_SHOWN,
+        &END_SHOWN,
+        &TITLE_SHOWN,
+        &CAPACITY,
+        &STAMP,
+    ],
+    choose_first: let_times_name_periods,
+    max_rows: MAX_SHEET_ROWS,
     ..Schema::new("timetable", &[])
 };
 pub static ROOM_IF_ANY: Column =
     Column::new("room", Kind::Text, &["room #|name", "venue|hall|location"]);
 pub static SEATS_TAKEN: Column = Column::new("seats", Kind::Count, &["capacity", "size|places"]);
+pub static NAMES: Column =
+    Column::new("students", Kind::Text, &["student; students for staff only"]);
+pub static LENGTH_SHOWN: Column = Column::new("minutes", Kind::Length, &[]);
+pub static END_SHOWN: Column = Column::new("end", Kind::Time, &[]);
+pub static TITLE_SHOWN: Column = Column::new("title", Kind::Text, &[]);
+pub static CAPACITY: Column = Column::new("capacity", Kind::Count, &[]);
+pub static STAMP: Column = Column::new("stamp", Kind::Text, &[]);
+
+/// With dates, a timetable needs no column of periods.
+fn let_times_name_periods(table: &mut Table) -> Result<()> {
+    table.bind_by_heading(&PERIOD)?;
+    if !table.has(&PERIOD) && !table.candidates(&DATE).is_empty() {
+        table.rule_out(&PERIOD);
+    }
+    Ok(())
+}

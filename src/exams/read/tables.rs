@@ -35,7 +35,10 @@ pub fn read(path: &Path, choices: Choices) -> Result<Session> {
         periods: Names::new("period", MAX_PERIODS),
         groups: Names::new("room for the group", MAX_ROOMS),
     };
-    let own = Cost::value_variants().iter().map(|cost| cost.name()).chain(["title".to_owned()]);
+    let own = Cost::value_variants()
+        .iter()
+        .map(|cost| cost.name())
+        .chain(["title", "time zone"].map(String::from));
     let settings = reader.book.take_settings(&[Topic::Layout], &Vec::from_iter(own))?;
     reader.read_settings(&settings)?;
     let enrolments = reader.book.take_main(&ENROLMENTS)?;
@@ -62,6 +65,12 @@ pub fn read(path: &Path, choices: Choices) -> Result<Session> {
         let remark = format!("Exams with no enrolment: {count}, the first being {}.", first.name);
         book.account.remarks.push(remark);
     }
+    let has_extra_time = |&student: &u32| problem.students[student as usize].has_extra_time();
+    let unmeasured = |exam: &&Exam| exam.minutes == 0 && exam.students.iter().any(has_extra_time);
+    if let count @ 1.. = problem.exams.iter().filter(unmeasured).count() {
+        let remark = format!("Exams with no length, to which extra time cannot be added: {count}.");
+        book.account.remarks.push(remark);
+    }
     Ok(Session { problem, book })
 }
 
@@ -73,6 +82,9 @@ impl Reader {
             }
         }
         self.problem.title = settings.value("title")?.map(|cell| cell.text.to_owned());
+        if let Some(cell) = settings.value("time zone")? {
+            self.problem.time_zone = cell.parse(time_zone)?;
+        }
         Ok(())
     }
 
@@ -95,7 +107,10 @@ impl Reader {
             self.book.account.add(table);
         }
         let Enrolments { students, exams, taken, .. } = enrolments;
-        self.book.account.remarks.extend([&exams, &students].into_iter().filter_map(Names::remark));
+        self.book
+            .account
+            .remarks
+            .extend(exams.remark().into_iter().chain(students.discreet_remark()));
         for exam in self.problem.exams.len()..exams.len() {
             self.problem
                 .exams
@@ -214,18 +229,19 @@ impl Reader {
         Ok(())
     }
 
-    /// Lengths and extra time have tables of their own, and matter if periods have a length.
+    /// Lengths and extra time have tables of their own, and matter if periods have a length or
+    /// a time.
     fn check_lengths_beside(&self, enrolments: &Table) -> Result<()> {
         let Problem { periods, exams, students, .. } = &self.problem;
         let is_given = |home: &str| match home {
             "exams" => exams.iter().any(|exam| exam.minutes > 0),
-            _ => students
-                .iter()
-                .any(|student| student.extra_minutes > 0 || student.extra_percent > 0.0),
+            _ => students.iter().any(Student::has_extra_time),
         };
         for (headings, home) in &LENGTHS_IN_ENROLMENTS {
             if let Some(&place) = enrolments.headed(headings).first()
-                && periods.iter().any(|period| period.minutes.is_some())
+                && periods
+                    .iter()
+                    .any(|period| period.minutes.is_some() || period.begins().is_some())
                 && !is_given(home)
             {
                 let doubt = format!(

@@ -65,7 +65,7 @@ pub struct Sitting {
     pub rooms: Vec<(u16, i64)>,
     pub stages: Vec<Stage>,
     /// With only the rooms that it may use.
-    pub home: Option<Home>,
+    pub home: Option<Box<Home>>,
 }
 
 pub struct Graph<'a> {
@@ -94,8 +94,8 @@ pub struct Graph<'a> {
 
 impl Sitting {
     #[inline]
-    pub fn home_in(&self, period: usize) -> Option<&Home> {
-        self.home.as_ref().filter(|home| home.placement.period == period)
+    pub fn home_in(&self, problem: &Problem, period: usize) -> Option<&Home> {
+        self.home.as_deref().filter(|home| home.keeps_time(problem, period))
     }
 }
 
@@ -206,9 +206,8 @@ impl<'a> Graph<'a> {
             self.units[unit].home =
                 self.units[unit].home.or(home.map(|home| home.placement.period));
             for period in 0..count {
-                let left = home.filter(|home| home.placement.period != period);
                 self.period_costs[unit * count + period] += problem.period_cost(exam, period)
-                    + left.map_or(0, |home| home.move_cost(&problem.exams[exam]));
+                    + home.map_or(0, |home| home.period_cost(problem, exam, period));
             }
             self.forbid(unit, |period| !problem.periods[period].fits(&problem.exams[exam]));
         }
@@ -363,7 +362,7 @@ impl<'a> Graph<'a> {
                     is_alone: rules.contains(&&RuleKind::Alone),
                     rooms,
                     stages: problem.stages(exam, group),
-                    home,
+                    home: home.map(Box::new),
                 });
             }
             unit.sittings = first..self.sittings.len();

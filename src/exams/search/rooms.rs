@@ -185,6 +185,7 @@ impl<'a> Rooms<'a> {
         wishes: impl IntoIterator<Item = (u16, i32)>,
     ) -> bool {
         let sitting = &self.graph.sittings[index];
+        let home = sitting.home_in(self.graph.problem, period);
         let mut left = sitting.size;
         let mut grant = |(wished, most): (u16, i32)| {
             let room = sitting.rooms.iter().find(|room| room.0 == wished);
@@ -193,7 +194,7 @@ impl<'a> Rooms<'a> {
         if wishes.into_iter().any(&mut grant) {
             return true;
         }
-        if let Some(home) = sitting.home_in(period) {
+        if let Some(home) = home {
             let seats =
                 || home.placement.seats.iter().map(|&(room, kept)| (room as u16, kept as i32));
             if seats().chain(seats().map(|(room, _)| (room, i32::MAX))).any(grant) {
@@ -221,7 +222,7 @@ impl<'a> Rooms<'a> {
     ) -> bool {
         let (sitting, problem) = (&self.graph.sittings[index], self.graph.problem);
         let change_cost = |count: i32| {
-            sitting.home_in(period).map_or(0, |home| {
+            sitting.home_in(problem, period).map_or(0, |home| {
                 home.student_cost() * i64::from(count - home.kept_in(room.into()) as i32).max(0)
             })
         };

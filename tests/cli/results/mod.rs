@@ -1,6 +1,7 @@
 //! Results that are right by default, edits that are kept, and outputs that give nothing away.
 
 mod commands;
+mod exams;
 mod schedule;
 
 use std::path::Path;

@@ -239,7 +239,10 @@ fn stretched_plan(rng: &mut Rng) -> Problem {
         Link { most: Some(0), ..Link::new(0, 1) },
     ];
     problem.tasks[2].pin = Some(rng.i64(2..8));
-    problem.downtimes.push(Downtime { resource: None, during: (3, 7), source: String::new() });
+    // Enough breaks that the search for a conflict gives them up together, and first.
+    let downtime =
+        |from: i64| Downtime { resource: None, during: (from, from + 4), source: String::new() };
+    problem.downtimes = (0..rng.i64(1..9)).map(|index| downtime(3 + 30 * index)).collect();
     problem.unroll_calendars().unwrap();
     problem
 }

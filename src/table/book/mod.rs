@@ -7,7 +7,7 @@ mod saved;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::header::{SAMPLE_BYTES, Start};
 use super::heading::Vocabulary;
@@ -140,19 +140,6 @@ impl Book {
         };
         let entries = self.remove(&found);
         self.read(entries, schema)
-    }
-
-    /// The first sheet of another file, such as a saved plan.
-    pub fn read_beside(&mut self, path: &Path, schema: &'static Schema) -> Result<Table> {
-        ensure!(!path.is_dir(), "{} is a folder, not a table", path.display());
-        let mut other = self.open_other(path)?;
-        let first: Vec<Entry> = other.entries.drain(..).take(1).collect();
-        let table = other.read(first, schema)?.pop();
-        let table = table.with_context(|| format!("{} has no sheet", path.display()))?;
-        self.account.add(&table);
-        self.headings.push(table.headings());
-        self.files.push(path.to_owned());
-        Ok(table)
     }
 
     /// What `--table` names: sheets or files of the book, or files elsewhere. `none` is none.

@@ -2,7 +2,7 @@
 //! setup, duration and urgency weigh least.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
 use fastrand::Rng;
 use smallvec::SmallVec;
@@ -21,17 +21,43 @@ const MAX_MODES_TRIED: usize = 12;
 /// Outweighs any time.
 const DECISIVE: f64 = 1e15;
 
-/// What setup, duration, urgency and a job's work for each unit of weight count, beside the start.
 #[derive(Clone, Copy)]
-pub struct Rule([f64; 4]);
+pub struct Rule {
+    /// What setup, duration, urgency and a job's work for each unit of weight count, beside the
+    /// start.
+    weights: [f64; 4],
+    /// The share of the optional work that is tried. Too much of it makes all of it late.
+    pub admitted: f64,
+}
 
 impl Rule {
-    pub const USUAL: Rule = Rule([1.0, 0.3, 0.05, 1.0]);
+    pub const USUAL: Rule = Rule { weights: [1.0, 0.3, 0.05, 1.0], admitted: 1.0 };
 
     pub fn varied(self, rng: &mut Rng) -> Rule {
         let mut factor = || if rng.bool() { (3.0 * rng.f64() - 1.5).exp() } else { 1.0 };
-        Rule(self.0.map(|weight| weight * factor()))
+        let weights = self.weights.map(|weight| weight * factor());
+        Rule { weights, admitted: (self.admitted * factor().sqrt()).min(1.0) }
     }
+}
+
+/// For each task, the share of the optional work that has more priority for its time.
+fn admission_ranks(problem: &Problem) -> Vec<f64> {
+    let tasks = &problem.tasks;
+    let mut groups = problem.bundles();
+    let is_alone = |&task: &usize| tasks[task].is_optional() && tasks[task].bundle.is_none();
+    groups.extend((0..tasks.len()).filter(is_alone).map(|task| vec![task]));
+    let worth = |group: Vec<usize>| {
+        let priority: i64 = group.iter().filter_map(|&task| tasks[task].priority).sum();
+        let work: i64 = group.iter().map(|&task| tasks[task].least_duration()).sum();
+        (priority as f64 / work.max(1) as f64, group)
+    };
+    let mut groups = Vec::from_iter(groups.into_iter().map(worth));
+    groups.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut ranks = vec![0.0; tasks.len()];
+    for (place, (_, group)) in groups.iter().enumerate() {
+        group.iter().for_each(|&task| ranks[task] = place as f64 / groups.len() as f64);
+    }
+    ranks
 }
 
 pub struct Dispatcher {
@@ -39,6 +65,7 @@ pub struct Dispatcher {
     /// each unit of weight.
     urgencies: Vec<(i64, f64)>,
     successors: Vec<SmallVec<usize, 2>>,
+    admission_ranks: Vec<f64>,
     candidates: usize,
 }
 
@@ -71,11 +98,16 @@ impl Dispatcher {
         let urgencies = tasks.iter().zip(latest).map(|(task, at)| (at, burden(jobs[task.job])));
         let modes: usize = tasks.iter().map(|task| task.modes.len().min(MAX_MODES_TRIED)).sum();
         let candidates = (SLOTS / modes.max(1)).clamp(4, MAX_CANDIDATES);
-        Dispatcher { urgencies: urgencies.collect(), successors: problem.successors(), candidates }
+        Dispatcher {
+            urgencies: urgencies.collect(),
+            successors: problem.successors(),
+            admission_ranks: admission_ranks(problem),
+            candidates,
+        }
     }
 
     /// A decoded draft.
-    pub fn dispatch(&self, decoder: &mut Decoder, Rule(weights): Rule) -> Draft {
+    pub fn dispatch(&self, decoder: &mut Decoder, Rule { weights, admitted }: Rule) -> Draft {
         let problem = decoder.problem;
         let tasks = &problem.tasks;
         let urgency = |t: usize| self.urgencies[t].0 + (weights[3] * self.urgencies[t].1) as i64;
@@ -83,10 +115,25 @@ impl Dispatcher {
         let (mut queue, mut candidates, mut list) = (BinaryHeap::new(), vec![], vec![]);
         let mut entries = vec![Entry::default(); tasks.len()];
         let mut pins = Pins::new(problem);
-        let mut freed = Vec::from_iter((0..tasks.len()).filter(|&task| waiting[task] == 0));
+        let mut freed = VecDeque::from_iter((0..tasks.len()).filter(|&task| waiting[task] == 0));
+        let mut close =
+            |task: usize, list: &mut Vec<_>, freed: &mut VecDeque<_>, pins: &mut Pins| {
+                pins.remove(task);
+                list.push(task);
+                for &after in &self.successors[task] {
+                    waiting[after] -= 1;
+                    freed.extend((waiting[after] == 0).then_some(after));
+                }
+            };
         decoder.board.truncate(0);
-        while list.len() < tasks.len() {
-            for task in freed.drain(..) {
+        loop {
+            while let Some(task) = freed.pop_front() {
+                if self.admission_ranks[task] > admitted {
+                    entries[task] =
+                        Entry { is_skipped: true, is_dropped: true, ..Entry::default() };
+                    close(task, &mut list, &mut freed, &mut pins);
+                    continue;
+                }
                 let has_longest_wait =
                     decoder.incoming[task].iter().any(|link| link.most.is_some());
                 let bias =
@@ -125,18 +172,14 @@ impl Dispatcher {
                     decoder.steps += 1;
                 }
             }
-            let (_, place, mode, Slot { start, end, .. }) = best.expect("links form no cycle");
+            // Without a cycle of links, there is a candidate until all are listed.
+            let Some((_, place, mode, Slot { start, end, .. })) = best else { break };
             let task = candidates.swap_remove(place).0;
-            let is_dropped =
-                tasks[task].is_optional() && tasks[task].deadline.is_some_and(|d| end > d);
+            let is_too_late = tasks[task].deadline.is_some_and(|deadline| end > deadline);
+            let is_dropped = tasks[task].is_optional() && is_too_late;
             entries[task] = Entry { mode, start, end, is_dropped, ..Entry::default() };
             decoder.book(task, &entries[task]);
-            pins.remove(task);
-            list.push(task);
-            for &after in &self.successors[task] {
-                waiting[after] -= 1;
-                freed.extend((waiting[after] == 0).then_some(after));
-            }
+            close(task, &mut list, &mut freed, &mut pins);
         }
         let mut draft = Draft { totals: vec![[0; _]; list.len() + 1], list, entries };
         decoder.decode_all(&mut draft);

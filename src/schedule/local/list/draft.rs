@@ -43,13 +43,12 @@ impl Draft {
         let mut list = problem.topological_order().expect("readers refuse cycles");
         let (successors, tasks) = (problem.successors(), problem.tasks.iter().zip(schedule));
         let mut keys = Vec::from_iter(tasks.clone().map(|(task, p)| p.start.max(task.release)));
-        // What is left out goes last if it can wait, since there it harms nothing to take it in.
+        // What is left out goes as late as it could, where taking it in does the least harm.
         for &task in list.iter().rev().filter(|&&task| schedule[task].is_dropped()) {
             let details = &problem.tasks[task];
-            let can_wait = details.deadline.or(details.pin).is_none();
-            if can_wait && successors[task].iter().all(|&after| keys[after] == i64::MAX) {
-                keys[task] = i64::MAX;
-            }
+            let ends = successors[task].iter().map(|&after| keys[after]).chain(details.deadline);
+            let latest = ends.min().unwrap_or(i64::MAX) - details.least_duration();
+            keys[task] = details.pin.unwrap_or(latest).min(latest);
         }
         for &task in &list {
             successors[task].iter().for_each(|&after| keys[after] = keys[after].max(keys[task]));

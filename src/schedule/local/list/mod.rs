@@ -23,6 +23,7 @@ use crate::schedule::problem::{Placement, Problem, Schedule};
 
 /// Rules are varied until this many in a row are no better.
 const RULE_PATIENCE: u32 = 40;
+const MAX_HALVINGS: u32 = 6;
 const FIRST_MOVES_PER_TASK: u64 = 100;
 const CYCLE_GROWTH: u64 = 4;
 /// A change that has done harm this many places after itself is not decoded to the end.
@@ -37,7 +38,25 @@ fn minds_due_dates(mut goals: impl Iterator<Item = Goal>) -> bool {
 pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> Schedule {
     let mut decoder = Decoder::new(problem, goals);
     let dispatcher = Dispatcher::new(problem, margins, minds_due_dates(goals.iter().copied()));
-    let fresh = dispatcher.dispatch(&mut decoder, Rule::USUAL).schedule();
+    let ranked = |draft: &Draft| {
+        let places = [BROKEN].into_iter().chain(goals.iter().map(|&goal| goal as usize));
+        Vec::from_iter(places.map(|place| draft.total()[place]))
+    };
+    let mut rule = Rule::USUAL;
+    let mut fresh = dispatcher.dispatch(&mut decoder, rule);
+    // Where not all fits, it may pay to try less.
+    for _ in 0..MAX_HALVINGS {
+        if fresh.total()[Goal::Dropped as usize] == 0 {
+            break;
+        }
+        rule.admitted /= 2.0;
+        let fewer = dispatcher.dispatch(&mut decoder, rule);
+        if ranked(&fewer) >= ranked(&fresh) {
+            break;
+        }
+        fresh = fewer;
+    }
+    let fresh = fresh.schedule();
     if !problem.is_replan() {
         return fresh;
     }
@@ -52,11 +71,7 @@ pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> S
         decoder.decode_all(&mut draft);
         draft
     });
-    let ranked = |draft: &&Draft| {
-        let places = [BROKEN].into_iter().chain(goals.iter().map(|&goal| goal as usize));
-        Vec::from_iter(places.map(|place| draft.total()[place]))
-    };
-    drafts.iter().min_by_key(ranked).map_or(fresh, Draft::schedule)
+    drafts.iter().min_by_key(|draft| ranked(draft)).map_or(fresh, Draft::schedule)
 }
 
 /// The same order of tasks without needless waiting, unless that harms a goal.

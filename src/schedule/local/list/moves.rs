@@ -11,6 +11,7 @@ use crate::schedule::problem::{Mode, Problem};
 /// How far along the list a task looks for others on its resources.
 const MAX_REACH: usize = 600;
 const MAX_CHAIN: usize = 8;
+const MAX_BUNDLE_SHIFTED: usize = 50;
 
 pub struct Mover<'a> {
     problem: &'a Problem,
@@ -26,10 +27,6 @@ pub struct Mover<'a> {
 
 fn share_a_resource(first: &Mode, second: &Mode) -> bool {
     first.demands.iter().any(|&(resource, _)| second.demand(resource) > 0)
-}
-
-fn covering(places: &Range<usize>, place: usize) -> Range<usize> {
-    places.start.min(place)..places.end.max(place + 1)
 }
 
 impl<'a> Mover<'a> {
@@ -72,15 +69,24 @@ impl<'a> Mover<'a> {
 
     /// Leaves a task out, or takes it in again, with the rest of its bundle.
     fn skip_or_take(&mut self, draft: &mut Draft, task: usize) {
-        let Some(bundle) = self.problem.tasks[task].bundle else {
-            return draft.entries[task].is_skipped ^= true;
+        let mut members: SmallVec<usize, MAX_CHAIN> = match self.problem.tasks[task].bundle {
+            Some(bundle) => self.bundles[bundle][..].into(),
+            None => [task].into(),
         };
-        let is_skipped =
-            self.bundles[bundle].iter().any(|&member| draft.entries[member].is_skipped);
-        for &member in &self.bundles[bundle] {
-            let entry = &mut draft.entries[member];
-            entry.is_skipped = !is_skipped;
-            self.changed = covering(&self.changed, entry.place);
+        let is_taken = draft.entries[task].is_dropped;
+        for &member in &members {
+            draft.entries[member].is_skipped = !is_taken;
+            self.note(draft.entries[member].place);
+        }
+        if is_taken && members.len() <= MAX_BUNDLE_SHIFTED {
+            // It was as late as could be, and needs time to wait for its resources.
+            members.sort_by_key(|&member| draft.entries[member].place);
+            let reach = MAX_REACH >> self.rng.u32(..=MAX_REACH.ilog2());
+            let mut distance = self.rng.usize(..=reach);
+            for member in members {
+                self.shift(draft, member, draft.entries[member].place.saturating_sub(distance));
+                distance = self.rng.usize(distance / 2..=distance);
+            }
         }
     }
 
@@ -145,7 +151,7 @@ impl<'a> Mover<'a> {
     }
 
     fn note(&mut self, place: usize) {
-        self.changed = covering(&self.changed, place);
+        self.changed = self.changed.start.min(place)..self.changed.end.max(place + 1);
     }
 
     /// Takes a task past the one at `target`, with those on the way that are linked to it.

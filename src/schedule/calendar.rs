@@ -105,7 +105,7 @@ impl Calendar {
     }
 
     /// The first start and end of some work, from a time on. Unless it `pauses`, it has no break.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, from: i64, duration: i64, pauses: bool) -> Stretch {
         if duration == 0 {
             return (from, from);

@@ -83,8 +83,11 @@ impl Problem {
     }
 
     /// When a resource that is free from a time on has worked through a setup.
-    #[inline]
+    #[inline(always)]
     pub fn setup_end(&self, resource: usize, from: i64, setup: i64) -> i64 {
+        if setup == 0 {
+            return from;
+        }
         self.calendars[self.resources[resource].calendar].run(from, setup, true).1
     }
 

@@ -123,8 +123,7 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
         };
         let passed = problem.links.iter().find(is_passed).map(|own| own.before);
         let is_bridge = !problem.tasks[link.after].is_optional();
-        problem.links[place].bypassed =
-            passed.filter(|&task| is_bridge && problem.tasks[task].is_optional());
+        problem.links[place].bypassed = if is_bridge { passed } else { None };
     }
     problem.unroll_calendars().unwrap();
     problem

@@ -171,7 +171,12 @@ impl<'a> ScheduleModel<'a> {
             if let (Some(before), Some(after)) = (&before, &after) {
                 self.model.require(after.clone().implies(before));
             }
-            let is_open = link.bypassed.and_then(|task| self.presence(task)).map(|kept| !kept);
+            let is_open = match link.bypassed.map(|task| self.presence(task)) {
+                None => None,
+                Some(Some(is_kept)) => Some(!is_kept),
+                // The task in between has started, and is no longer optional.
+                Some(None) => continue,
+            };
             let binds = [before, after, is_open];
             let [first, second] = [link.before, link.after].map(|task| self.tasks[task].start);
             let from = if link.is_from_start { first.into() } else { self.end(link.before) };

@@ -62,7 +62,7 @@ impl<'a> Board<'a> {
     }
 
     /// The first slot of a task in a mode, from a time on.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, task: usize, mode: &Mode, mut from: i64) -> Slot {
         let (problem, mut setup) = (self.problem, 0);
         for &(resource, amount) in mode.held() {
@@ -94,7 +94,7 @@ impl<'a> Board<'a> {
     }
 
     /// Takes a turn in the order of tasks. One that is dropped holds nothing.
-    #[inline]
+    #[inline(always)]
     pub fn book(&mut self, task: usize, held: &[(usize, i64)], end: i64) {
         self.marks.push(self.log.len() as u32);
         for &(resource, amount) in held {

@@ -54,7 +54,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The least start that a task's own times and its predecessors allow.
-    #[inline]
+    #[inline(always)]
     pub fn ready(&self, entries: &[Entry], index: usize) -> i64 {
         let task = &self.problem.tasks[index];
         let links =
@@ -104,7 +104,7 @@ impl<'a> Decoder<'a> {
         written.start..if place < length { (written.end + 1).min(length) } else { length }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn book(&mut self, task: usize, entry: &Entry) {
         let held = self.problem.tasks[task].modes[entry.mode].held();
         self.board.book(task, if entry.is_dropped { &[] } else { held }, entry.end);

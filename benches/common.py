@@ -66,11 +66,18 @@ def fastest(rounds: int, *commands: list[object]) -> list[Run]:
     return [min(own, key=lambda one: one.seconds) for own in zip(*runs, strict=True)]
 
 
+def built(*targets: str) -> Path:
+    """The folder of a release build. Where only answers count, CSP_BUILT may name another."""
+    if folder := os.environ.get("CSP_BUILT"):
+        return Path(folder)
+    subprocess.run(["cargo", "build", "--quiet", "--release", *targets], cwd=ROOT, check=True)
+    return ROOT / "target" / "release"
+
+
 @cache
 def csp() -> Path:
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
-    return ROOT / "target" / "release" / "csp"
+    return built() / "csp"
 
 
 def require(holds: bool, fault: str) -> None:

@@ -1,23 +1,21 @@
 """The example `landing` beside CP-SAT, on the OR-Library's instances."""
 
-import subprocess
 import sys
 
-from common import PEERS, ROOT, Options, header, headline, read_rows, require, row, run
+from common import PEERS, Options, built, header, headline, read_rows, require, row, run
 
 PEER_SECONDS = 60.0
 
 
 def landing(options: Options) -> None:
     """Time to a proof on one runway and one thread. Unless quick, beside CP-SAT."""
-    build = ["cargo", "build", "--quiet", "--release", "--example", "landing"]
-    subprocess.run(build, cwd=ROOT, check=True)
+    program = built("--example", "landing") / "examples" / "landing"
     folder = options.data / "schedule" / "airland"
     optima = {known["instance"]: int(known["upper"]) for known in read_rows(folder / "bounds.csv")}
     header("Aircraft landing", ["Instance", "csp, s", "CP-SAT at its better setting, s"])
     times = []
     for name, optimum in optima.items():
-        ours = run(ROOT / "target/release/examples/landing", folder / f"{name}.txt")
+        ours = run(program, folder / f"{name}.txt")
         require(ours.output.startswith(f"Optimal: cost {optimum}\n"), name)
         theirs = PEER_SECONDS
         for setting in [] if options.quick else [["--core"], []]:

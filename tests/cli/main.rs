@@ -126,7 +126,18 @@ use snapshot;
 #[cfg(unix)]
 fn interrupt(mut command: Command, signal: &str, is_on_stderr: bool) -> Output {
     use std::io::Read;
+    use std::os::unix::process::CommandExt;
     use std::process::Stdio;
+    // A shell's `&` and `nohup` make the tests ignore these, and the command would do the same.
+    let heed_signals = || {
+        for signal in [libc::SIGINT, libc::SIGHUP] {
+            // SAFETY: the default action needs no handler.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { command.pre_exec(heed_signals) };
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut first = [0];
     if is_on_stderr {

@@ -140,7 +140,7 @@ def huge(options: Options) -> None:
 
 def shards(options: Options) -> None:
     """Kill a count five times and resume it; then compare the sizes of 64 shards."""
-    n = 18 if options.quick else 19
+    n = 17 if options.quick else 19
     whole = run(*count(n))
     with TemporaryDirectory() as state:
         for _ in range(5):

@@ -13,7 +13,7 @@ use super::note;
 const MARKS_OF_NO_RESULT: [&str; 9] = [
     "NOT VALID",
     "There is no schedule",
-    "No schedule",
+    " keeps all of these:",
     " cannot end by ",
     "The schedule is not valid",
     "=====UNSATISFIABLE=====",

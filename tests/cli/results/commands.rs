@@ -156,3 +156,13 @@ fn a_table_headed_exams_is_read() {
     assert_eq!(result["read"]["enrolments"]["columns"]["exam"], "Exams");
     assert_eq!(result["periods"], 2);
 }
+
+#[test]
+fn a_result_that_was_not_proved_is_kept_too() {
+    let sandbox = Sandbox::of(&[("pins.csv", "task,duration,needs,pin\nA,3,M,0\nB,3,M,2")]);
+    sandbox.write("hard.txt", crate::schedule::hard_shop());
+    let summary = sandbox.stdout("schedule hard.txt --time-limit 0 -o plan.txt");
+    assert!(summary.contains("No schedule has less than"));
+    assert_eq!(sandbox.run("schedule pins.csv -o plan.txt").status.code(), Some(1));
+    assert_eq!(sandbox.read("plan.old.txt"), summary);
+}

@@ -19,8 +19,17 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "cli")]
+extern crate self as csp;
+
+#[cfg(feature = "cli")]
+#[allow(missing_docs)]
+mod apps;
 mod constraints;
 mod engine;
+#[cfg(feature = "cli")]
+#[allow(missing_docs)]
+pub mod io;
 mod model;
 mod search;
 mod threads;
@@ -32,6 +41,8 @@ mod harness;
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
 struct Guides;
 
+#[cfg(feature = "cli")]
+pub use apps::{exams, flatzinc, limits::Limits, queens, schedule};
 pub use constraints::custom::{Domains, Fact, Propagator};
 pub use engine::{Cancel, Failure, Limit, MAX_VALUE};
 pub use model::{
@@ -43,3 +54,9 @@ pub use search::{
     Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,
     Solver, State, Stats, Status, Worker,
 };
+
+/// Those of a property test. `CSP_CASES` asks for more.
+#[cfg(all(test, feature = "cli"))]
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("CSP_CASES").map_or(usual, |cases| cases.parse().unwrap())
+}

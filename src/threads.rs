@@ -1,4 +1,4 @@
-//! One job on several threads. The library and the command both compile this file.
+//! One job on several threads.
 
 /// Runs `job` once for each thread number, the first on the calling thread.
 pub fn on_threads<T: Send>(threads: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {

@@ -18,8 +18,8 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand, value_parser};
 use csp::Status;
 
-use crate::limits::Limits;
-use crate::report::{EarlierOutputs, Summary, limit_name, note};
+use csp::Limits;
+use csp::io::report::{EarlierOutputs, Summary, limit_name, note};
 use signals::stop_on_signal;
 
 /// A small, very fast constraint solver.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::report::OutputFile;
-use crate::table::{Book, Choice, Choices, Topic, with_way_on};
+use csp::io::report::OutputFile;
+use csp::io::table::{Book, Choice, Choices, Topic, with_way_on};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading tables (each is repeatable, and can be a row of settings)")]

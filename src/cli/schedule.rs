@@ -11,16 +11,16 @@ use serde_json::{Map, Value, json};
 
 use super::reading::{Reading, choice, open_outputs};
 use super::{Common, Exit, note, stop_on_signal};
-use crate::limits::Limits;
-use crate::report::save_and_print;
-use crate::schedule::check::Checker;
-use crate::schedule::conflict::{Conflict, excessive_demand};
-use crate::schedule::goal::{Goal, Goals};
-use crate::schedule::present::{Presentation, gap};
-use crate::schedule::problem::{Problem, Schedule as Plan};
-use crate::schedule::read::{Input, SavedPlan, read};
-use crate::schedule::solve::{Score, solve};
-use crate::table::{Choice, Choices, Topic};
+use csp::Limits;
+use csp::io::report::save_and_print;
+use csp::io::table::{Choice, Choices, Topic};
+use csp::schedule::check::Checker;
+use csp::schedule::conflict::{Conflict, excessive_demand};
+use csp::schedule::goal::{Goal, Goals};
+use csp::schedule::present::{Presentation, gap};
+use csp::schedule::problem::{Problem, Schedule as Plan};
+use csp::schedule::read::{Input, SavedPlan, read};
+use csp::schedule::solve::{Score, solve};
 
 /// Schedule tasks on machines and people, around working hours and due dates
 #[derive(Args)]

@@ -9,8 +9,8 @@ use clap::{Args, CommandFactory, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 use super::{Cli, Exit};
-use crate::flatzinc::install::{install, usual_folder};
-use crate::report::OutputFile;
+use csp::flatzinc::install::{install, usual_folder};
+use csp::io::report::OutputFile;
 
 /// Write sample tables, to be filled in with your own
 #[derive(Args)]

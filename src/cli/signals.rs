@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Exit;
-use crate::limits::Limits;
+use csp::Limits;
 
 /// One keypress or `timeout` can deliver a signal twice within this time.
 const ECHO: Duration = Duration::from_secs(1);

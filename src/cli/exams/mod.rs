@@ -14,18 +14,18 @@ use serde_json::{Value, json};
 
 use super::reading::{Reading, choice};
 use super::{Common, Exit, note, stop_on_signal};
-use crate::exams::changes::Changes;
-use crate::exams::check::check;
-use crate::exams::draft::Draft;
-use crate::exams::fewest::{choose_periods, named_periods};
-use crate::exams::present::{Presentation, Revision, stamp};
-use crate::exams::problem::{MAX_PERIODS, Problem, Timetable, time_zone};
-use crate::exams::read::{Purpose, SavedTimetable, Session, read};
-use crate::exams::solve::{Job, Solved};
-use crate::exams::weights::{Cost, MAX_WEIGHT};
-use crate::limits::Limits;
-use crate::report::{OutputFile, print_verdict, save_and_print};
-use crate::table::{Account, Choice, Choices, Topic};
+use csp::Limits;
+use csp::exams::changes::Changes;
+use csp::exams::check::check;
+use csp::exams::draft::Draft;
+use csp::exams::fewest::{choose_periods, named_periods};
+use csp::exams::present::{Presentation, Revision, stamp};
+use csp::exams::problem::{MAX_PERIODS, Problem, Timetable, time_zone};
+use csp::exams::read::{Purpose, SavedTimetable, Session, read};
+use csp::exams::solve::{Job, Solved};
+use csp::exams::weights::{Cost, MAX_WEIGHT};
+use csp::io::report::{OutputFile, print_verdict, save_and_print};
+use csp::io::table::{Account, Choice, Choices, Topic};
 use outputs::{Format, Output};
 
 /// Make an exam timetable with no clashes, that is kind to students

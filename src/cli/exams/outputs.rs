@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::cli::reading::open_outputs;
-use crate::exams::present::Presentation;
-use crate::exams::problem::{Origin, Problem};
-use crate::report::OutputFile;
-use crate::table::Book;
-use crate::table::write::MAX_SHEET_ROWS;
+use csp::exams::present::Presentation;
+use csp::exams::problem::{Origin, Problem};
+use csp::io::report::OutputFile;
+use csp::io::table::Book;
+use csp::io::table::write::MAX_SHEET_ROWS;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

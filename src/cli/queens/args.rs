@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use crate::cli::Common;
-use crate::queens::board::{Board, Square};
-use crate::queens::count::{self, Shard};
-use crate::queens::print::Format;
-use crate::queens::search::Method;
+use csp::queens::board::{Board, Square};
+use csp::queens::count::{self, Shard};
+use csp::queens::print::Format;
+use csp::queens::search::Method;
 
 /// Place N queens on an N×N board so that none attacks another
 #[derive(Args)]

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::cli::Exit;
-use crate::queens::board::{Board, squares};
-use crate::queens::check::{Checker, MAX_FAULTS};
-use crate::queens::read::{Layout, Reader};
-use crate::report::print_verdict;
+use csp::io::report::print_verdict;
+use csp::queens::board::{Board, squares};
+use csp::queens::check::{Checker, MAX_FAULTS};
+use csp::queens::read::{Layout, Reader};
 
 /// Checks each solution against `board`, or else against the empty board of the first one's size.
 pub fn judge(path: &Path, mut board: Option<Board>, as_json: bool) -> Result<Exit> {

@@ -14,18 +14,18 @@ use csp::{Stats, Status};
 use serde_json::{Map, Value, json};
 
 use super::{Exit, note, stop_on_signal};
-use crate::limits::Limits;
-use crate::queens::board::Board;
-use crate::queens::check::Checker;
-use crate::queens::count::{Resumable, Shard};
-use crate::queens::explain::Cause;
-use crate::queens::print::Format;
-use crate::queens::search::{MAX_STORED_N, Method, Search};
-use crate::queens::trace::{MAX_STEPS, Trace};
-use crate::queens::{construct, model, read};
-use crate::report::Summary;
 pub use args::Queens;
 use args::{By, MAX_WORD_N};
+use csp::Limits;
+use csp::io::report::Summary;
+use csp::queens::board::Board;
+use csp::queens::check::Checker;
+use csp::queens::count::{Resumable, Shard};
+use csp::queens::explain::Cause;
+use csp::queens::print::Format;
+use csp::queens::search::{MAX_STORED_N, Method, Search};
+use csp::queens::trace::{MAX_STEPS, Trace};
+use csp::queens::{construct, model, read};
 use outputs::Outputs;
 
 /// The first solution in lexicographic order takes hours on some larger boards.

@@ -8,13 +8,13 @@ use csp::{Limit, Status};
 
 use super::Queens;
 use crate::cli::{is_closed_pipe, note};
-use crate::limits::Limits;
-use crate::queens::board::Board;
-use crate::queens::picture::{self, Sheet};
-use crate::queens::print::{Format, Printer};
-use crate::queens::search::Search;
-use crate::queens::trace::{MAX_STEPS, Trace, write_page};
-use crate::report::OutputFile;
+use csp::Limits;
+use csp::io::report::OutputFile;
+use csp::queens::board::Board;
+use csp::queens::picture::{self, Sheet};
+use csp::queens::print::{Format, Printer};
+use csp::queens::search::Search;
+use csp::queens::trace::{MAX_STEPS, Trace, write_page};
 
 /// A reader sees solutions about this promptly, without a system call for each.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);

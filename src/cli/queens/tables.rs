@@ -11,11 +11,11 @@ use serde_json::Value;
 
 use super::{Queens, progress};
 use crate::cli::{Exit, is_closed_pipe, stop_on_signal};
-use crate::limits::Limits;
-use crate::queens::board::Board;
-use crate::queens::print::Format;
-use crate::queens::search::Method;
-use crate::report::{OutputFile, Summary};
+use csp::Limits;
+use csp::io::report::{OutputFile, Summary};
+use csp::queens::board::Board;
+use csp::queens::print::Format;
+use csp::queens::search::Method;
 
 /// For each method of a comparison, unless a limit is given.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);

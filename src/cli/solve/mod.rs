@@ -12,10 +12,10 @@ use clap::{Args, value_parser};
 use csp::{Limit, Stats, Status};
 
 use super::{Common, Exit, note, stop_on_signal};
-use crate::flatzinc::search::{Ending, Event, Request, search};
-use crate::input::Source;
-use crate::limits::Limits;
-use crate::report::{OutputFile, Summary};
+use csp::Limits;
+use csp::flatzinc::search::{Ending, Event, Request, search};
+use csp::io::input::Source;
+use csp::io::report::{OutputFile, Summary};
 use printer::{Format, Printer};
 
 /// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
@@ -123,7 +123,7 @@ impl Solve {
             (self.model.clone(), Request { solutions, is_free: self.free }, self.verbose);
         move || {
             let source = Source::read(&path)?;
-            search(&source, crate::flatzinc::read(&source)?, &request, &limits, &mut |event| {
+            search(&source, csp::flatzinc::read(&source)?, &request, &limits, &mut |event| {
                 let mut printer = printer.lock().expect("printing did not panic");
                 match event {
                     Event::Loaded => printer.loaded = Some(limits.started.elapsed()),

@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use csp::Stats;
 use serde_json::{Value, json};
 
-use crate::flatzinc::search::Ending;
-use crate::report::OutputFile;
+use csp::flatzinc::search::Ending;
+use csp::io::report::OutputFile;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {

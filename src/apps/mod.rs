@@ -1,0 +1,8 @@
+//! The front ends. They reach the solver as any other program does, by the name `csp`.
+
+mod clique;
+pub mod exams;
+pub mod flatzinc;
+pub mod limits;
+pub mod queens;
+pub mod schedule;

@@ -19,17 +19,18 @@
 
 #![warn(missing_docs)]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "apps")]
 extern crate self as csp;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "apps")]
 #[allow(missing_docs)]
 mod apps;
 mod constraints;
 mod engine;
-#[cfg(feature = "cli")]
+#[cfg(feature = "apps")]
 #[allow(missing_docs)]
 pub mod io;
+mod minimise;
 mod model;
 mod search;
 mod threads;
@@ -41,10 +42,12 @@ mod harness;
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
 struct Guides;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "apps")]
 pub use apps::{exams, flatzinc, limits::Limits, queens, schedule};
 pub use constraints::custom::{Domains, Fact, Propagator};
 pub use engine::{Cancel, Failure, Limit, MAX_VALUE};
+#[cfg(feature = "apps")]
+pub use io::report::Summary;
 pub use model::{
     Bool, Condition, Domain, Error, Expr, Model, Pick, Rule, Select, Solution, Task, Var,
     all_different, all_of, any_of, circuit, cumulative, custom, disjunctive, element, max, min,
@@ -56,7 +59,7 @@ pub use search::{
 };
 
 /// Those of a property test. `CSP_CASES` asks for more.
-#[cfg(all(test, feature = "cli"))]
+#[cfg(all(test, feature = "apps"))]
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("CSP_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }

@@ -4,5 +4,6 @@ mod clique;
 pub mod exams;
 pub mod flatzinc;
 pub mod limits;
+mod meter;
 pub mod queens;
 pub mod schedule;

@@ -1,15 +1,17 @@
 //! Arguments, progress and exit status. No solving happens here.
 
 mod exams;
+mod output;
+mod progress;
 mod queens;
 mod reading;
 mod schedule;
 mod setup;
 mod signals;
 mod solve;
+mod values;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -19,7 +21,8 @@ use clap::{Args, Parser, Subcommand, value_parser};
 use csp::Status;
 
 use csp::Limits;
-use csp::io::report::{EarlierOutputs, Summary, limit_name, note};
+use csp::io::report::{Summary, limit_name};
+use output::{EarlierOutputs, is_closed_pipe, note};
 use signals::stop_on_signal;
 
 /// A small, very fast constraint solver.
@@ -135,10 +138,6 @@ enum Exit {
     NoSolution = 1,
     BadInput = 2,
     NoAnswer = 3,
-}
-
-fn is_closed_pipe(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::BrokenPipe
 }
 
 /// MiniZinc gives a solver only flags and a FlatZinc file, which stands for `csp solve`.

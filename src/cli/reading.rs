@@ -58,7 +58,7 @@ pub fn open_outputs<'a, F: Copy>(
     book: &Book,
 ) -> Result<Vec<(OutputFile, F)>> {
     let inputs = Vec::from_iter(book.files.iter().map(PathBuf::as_path));
-    let files = OutputFile::open_all(paths, formats, &inputs)?;
+    let files = OutputFile::open_all_by_extension(paths, formats, &inputs)?;
     for (file, _) in &files {
         if [file.path(), file.target()].into_iter().any(|path| book.would_read(path)) {
             bail!(

@@ -9,10 +9,10 @@ use clap::{Args, ValueEnum};
 use csp::Status;
 use serde_json::{Map, Value, json};
 
+use super::output::save_and_print;
 use super::reading::{Reading, choice, open_outputs};
 use super::{Common, Exit, note, stop_on_signal};
 use csp::Limits;
-use csp::io::report::save_and_print;
 use csp::io::table::{Choice, Choices, Topic};
 use csp::schedule::check::Checker;
 use csp::schedule::conflict::{Conflict, excessive_demand};

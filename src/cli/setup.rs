@@ -58,11 +58,7 @@ impl Starter {
             // Sample rules beside a user's own tables would silently become part of their plan.
             ensure!(fs::read_dir(&folder)?.next().is_none(), "it is not empty");
             for (name, text) in tables {
-                let (mut file, ()) = OutputFile::open(
-                    &folder.join(name).with_extension("csv"),
-                    &[("csv", ())],
-                    &[],
-                )?;
+                let mut file = OutputFile::create(folder.join(name).with_extension("csv"))?;
                 file.write_all(text.as_bytes())?;
                 file.commit()?;
             }

@@ -1,9 +1,12 @@
 //! Which named rules make a model infeasible: assume their guards, trace the failure back, and
 //! shrink the set by deletion.
 
+use std::cmp::Reverse;
+
 use super::Solver;
 use super::learning::Learner;
 use crate::engine::Lit;
+use crate::minimise::{Deletion, Trial, minimise};
 use crate::model::{Error, Purpose, Rule};
 
 /// Named rules that cannot all hold together with the model's unnamed requirements.
@@ -39,30 +42,30 @@ impl Solver<'_> {
         if learner.solve(&guards) != Ok(false) {
             return Ok(None);
         }
-        let mut suspects = guards.clone();
+        // `minimise` leaves out later items first, and earlier rules are to go first.
+        let mut suspects = Vec::from_iter(guards.iter().rev().copied().map(Reverse));
         keep_core(&mut learner, &mut suspects);
-        // The first `needed` suspects are known to be in every conflict among the suspects.
-        let mut needed = 0;
-        while needed < suspects.len() {
-            let mut others = suspects.clone();
-            others.remove(needed);
-            match learner.solve(&others) {
-                Ok(true) => needed += 1,
+        let deletion = Deletion { first_chunk: 1, is_monotone: true };
+        let Ok(conflict) = minimise(suspects, deletion, |mut rest| {
+            let assumed = Vec::from_iter(rest.iter().rev().map(|guard| guard.0));
+            Ok::<_, !>(match learner.solve(&assumed) {
+                Ok(true) => Trial::Feasible,
                 Ok(false) => {
-                    suspects = others;
-                    keep_core(&mut learner, &mut suspects);
+                    keep_core(&mut learner, &mut rest);
+                    Trial::Infeasible(rest)
                 }
-                Err(_) => break,
-            }
-        }
-        let indices = suspects.iter().filter_map(|guard| guards.binary_search(guard).ok());
+                Err(_) => Trial::Stopped,
+            })
+        });
+        let blamed = conflict.items.iter().rev();
+        let indices = blamed.filter_map(|guard| guards.binary_search(&guard.0).ok());
         let rules = indices.map(|index| self.model.rule_at(index)).collect();
-        Ok(Some(Conflict { rules, minimal: needed >= suspects.len() }))
+        Ok(Some(Conflict { rules, minimal: conflict.is_minimal }))
     }
 }
 
-fn keep_core(learner: &mut Learner, suspects: &mut Vec<Lit>) {
+fn keep_core(learner: &mut Learner, suspects: &mut Vec<Reverse<Lit>>) {
     let mut core = learner.core();
     core.sort_unstable();
-    suspects.retain(|guard| core.binary_search(guard).is_ok());
+    suspects.retain(|guard| core.binary_search(&guard.0).is_ok());
 }

@@ -22,7 +22,7 @@ pub fn usual_folder() -> Result<PathBuf> {
 }
 
 fn replace(path: &Path, text: &str) -> Result<()> {
-    let (mut file, ()) = OutputFile::open(path, &[("mzn", ()), ("msc", ())], &[])?;
+    let mut file = OutputFile::create(path)?;
     file.write_all(text.as_bytes())?;
     file.commit()
 }

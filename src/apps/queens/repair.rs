@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::board::{Board, Square};
 use crate::apps::limits::Limits;
+use crate::apps::meter::{Batch, Meter, Stopped};
 
 pub const MAX_N: usize = 200_000_000;
 const EMPTY: u32 = u32::MAX;
@@ -16,6 +17,7 @@ const MOVES_BETWEEN_CHECKS: u64 = 1 << 12;
 /// Local search cannot prove that a board has no completion, so it gives up after this many moves
 /// and a few for each row.
 const PATIENCE: u64 = 2_000_000;
+const PATIENCE_PER_ROW: u64 = 20;
 
 /// A set of lines, from which any 56 neighbours can be read at once.
 struct Lines(Vec<u8>);
@@ -80,14 +82,14 @@ impl<'a> Attempt<'a> {
     }
 
     /// Gives each spare column the first safe row near the top, and keeps those that find none.
-    fn place_greedily(&mut self, spare: &mut Vec<u32>, effort: &mut Effort) -> Result<(), Limit> {
+    fn place_greedily(&mut self, spare: &mut Vec<u32>, moves: &mut Moves) -> Result<(), Stopped> {
         // A row that no column takes is left for later, or it would hold up all the others.
         const MAX_WAIT: u32 = 256;
         let (mut first, mut waited) = (0, 0);
         while !spare.is_empty() && first < self.board.n {
             let mut kept = 0;
             for place in 0..spare.len() {
-                effort.spend()?;
+                moves.spend()?;
                 waited += 1;
                 while first < self.board.n
                     && (self.rows.0[first / 8] == u8::MAX || waited > MAX_WAIT)
@@ -114,12 +116,12 @@ impl<'a> Attempt<'a> {
         &mut self,
         spare: &mut Vec<u32>,
         rng: &mut Rng,
-        effort: &mut Effort,
-    ) -> Result<(), Limit> {
+        moves: &mut Moves,
+    ) -> Result<(), Stopped> {
         let n = self.board.n;
         let mut empty: Vec<usize> = (0..n).filter(|&row| self.columns[row] == EMPTY).collect();
         for _ in 0..(200 + n.min(2000)) * empty.len() {
-            effort.spend()?;
+            moves.spend()?;
             if empty.is_empty() {
                 break;
             }
@@ -147,45 +149,41 @@ impl<'a> Attempt<'a> {
     }
 }
 
-struct Effort<'a> {
-    moves: u64,
-    patience: u64,
-    limits: &'a Limits,
+/// Counts moves, and checks the limits now and then.
+struct Moves {
+    meter: Meter,
+    batch: Batch,
 }
 
-impl Effort<'_> {
+impl Moves {
     #[inline]
-    fn spend(&mut self) -> Result<(), Limit> {
-        self.moves += 1;
-        match self.moves % MOVES_BETWEEN_CHECKS {
-            0 if self.moves > self.patience => Err(Limit::Nodes),
-            0 => self.limits.reached(self.moves).map_or(Ok(()), Err),
-            _ => Ok(()),
-        }
+    fn spend(&mut self) -> Result<(), Stopped> {
+        self.batch.add(1).map_or(Ok(()), |moves| self.meter.spend(moves))
     }
 }
 
 /// A solution that keeps the given queens, which must not contradict each other, and the moves made.
 pub fn repair(board: &Board, limits: &Limits) -> (Result<Vec<usize>, Limit>, u64) {
     let mut rng = Rng::with_seed(limits.seed.unwrap_or(0));
-    let mut effort = Effort {
-        moves: 0,
-        patience: limits.work.unwrap_or(PATIENCE + 20 * board.n as u64),
-        limits,
-    };
+    let patience = limits.work.unwrap_or(PATIENCE + PATIENCE_PER_ROW * board.n as u64);
+    let meter = Meter::new(&Limits { work: Some(patience), ..limits.clone() });
+    let mut moves = Moves { meter, batch: Batch::new(MOVES_BETWEEN_CHECKS) };
     let mut search = || loop {
         let (mut attempt, mut spare) = (Attempt::new(board), Vec::from_iter(0..board.n as u32));
         board.queens.iter().for_each(|queen| spare[queen.column] = EMPTY);
         spare.retain(|&column| column != EMPTY);
         for place in 1..spare.len() {
-            effort.spend()?;
+            moves.spend()?;
             spare.swap(place, rng.usize(..=place));
         }
-        attempt.place_greedily(&mut spare, &mut effort)?;
-        attempt.push_in(&mut spare, &mut rng, &mut effort)?;
+        attempt.place_greedily(&mut spare, &mut moves)?;
+        attempt.push_in(&mut spare, &mut rng, &mut moves)?;
         if spare.is_empty() {
             return Ok(attempt.columns.into_iter().map(|column| column as usize).collect());
         }
     };
-    (search(), effort.moves)
+    let found: Result<_, Stopped> = search();
+    let Moves { meter, mut batch } = moves;
+    meter.record(batch.take());
+    (found.map_err(|Stopped| meter.stopped().expect("only the meter stops it")), meter.work())
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
@@ -16,6 +15,7 @@ use super::list::list;
 use super::model::Queens;
 use super::{construct, repair, symmetry};
 use crate::apps::limits::Limits;
+use crate::apps::meter::Meter;
 use crate::io::report::Summary;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -171,23 +171,16 @@ impl Search<'_> {
         } else {
             count::Method::Bitmask
         };
-        let (stopped, threads) = (OnceLock::new(), self.limits.threads);
-        let stop =
-            |work| self.limits.reached(work).map(|limit| stopped.set((limit, work))).is_some();
+        let meter = Meter::new(self.limits);
+        let threads = self.limits.threads;
         let count = match state {
-            Some(state) => state.count(self.unique, threads, &stop, progress)?,
-            None => count::count(self.board.n, method, self.unique, threads, &stop, progress)?,
+            Some(state) => state.count(self.unique, threads, &meter, progress)?,
+            None => count::count(self.board.n, method, self.unique, threads, &meter, progress)?,
         };
         let is_whole = state.is_none_or(|state| state.shard.is_none());
-        let (total, stopped, nodes) = match count {
-            Some(count) => {
-                (is_whole.then_some(count.unique.unwrap_or(count.total)), None, count.work)
-            }
-            None => {
-                (None, stopped.get().map(|stop| stop.0), stopped.get().map_or(0, |stop| stop.1))
-            }
-        };
-        Ok((total, stopped, Stats { nodes, ..Stats::default() }))
+        let total =
+            if is_whole { count.map(|count| count.unique.unwrap_or(count.total)) } else { None };
+        Ok((total, meter.stopped(), Stats { nodes: meter.work(), ..Stats::default() }))
     }
 
     /// The board as the search sees it.

@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum, value_parser};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
+use super::output::{print_verdict, save_and_print};
 use super::reading::{Reading, choice};
 use super::{Common, Exit, note, stop_on_signal};
 use csp::Limits;
@@ -24,7 +25,7 @@ use csp::exams::problem::{MAX_PERIODS, Problem, Timetable, time_zone};
 use csp::exams::read::{Purpose, SavedTimetable, Session, read};
 use csp::exams::solve::{Job, Solved};
 use csp::exams::weights::{Cost, MAX_WEIGHT};
-use csp::io::report::{OutputFile, print_verdict, save_and_print};
+use csp::io::OutputFile;
 use csp::io::table::{Account, Choice, Choices, Topic};
 use outputs::{Format, Output};
 

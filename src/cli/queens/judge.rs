@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::cli::Exit;
-use csp::io::report::print_verdict;
+use crate::cli::output::print_verdict;
 use csp::queens::board::{Board, squares};
 use csp::queens::check::{Checker, MAX_FAULTS};
 use csp::queens::read::{Layout, Reader};

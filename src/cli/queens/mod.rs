@@ -3,7 +3,6 @@
 mod args;
 mod judge;
 mod outputs;
-mod progress;
 mod tables;
 
 use std::io;
@@ -13,6 +12,7 @@ use anyhow::{Result, ensure};
 use csp::{Stats, Status};
 use serde_json::{Map, Value, json};
 
+use super::progress::Progress;
 use super::{Exit, note, stop_on_signal};
 pub use args::Queens;
 use args::{By, MAX_WORD_N};
@@ -242,7 +242,7 @@ impl Queens {
                 wanted.len()
             ));
         }
-        let (total, summary) = progress::show(|progress| search.count(state.as_ref(), progress))?;
+        let (total, summary) = Progress::bar(|progress| search.count(state.as_ref(), progress))?;
         let mut fields = Map::new();
         if total == Some(0) && !search.board.is_empty() {
             fields.extend(self.explain(search.board, search.limits)?);

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use csp::{Limit, Status};
 
 use super::Queens;
+use crate::cli::output::conclude_file;
 use crate::cli::{is_closed_pipe, note};
 use csp::Limits;
 use csp::io::report::OutputFile;
@@ -80,7 +81,7 @@ impl<'a> Outputs<'a> {
         kinds.extend(args.trace.then_some(("html", Kind::Page)));
         let (mut printers, mut pictures, mut pages) = (vec![], vec![], vec![]);
         let inputs = Vec::from_iter(args.board.as_deref());
-        for opened in OutputFile::open_all(&args.common.output, &kinds, &inputs)? {
+        for opened in OutputFile::open_all_by_extension(&args.common.output, &kinds, &inputs)? {
             match opened {
                 (file, Kind::Text(format)) => {
                     printers.push(Printer::new(Destination::File(file), format, args.unique))
@@ -190,11 +191,11 @@ impl<'a> Outputs<'a> {
         let is_result = status != Status::Infeasible;
         for mut picture in self.pictures {
             self.sheet.write(&mut picture)?;
-            picture.conclude(is_result)?;
+            conclude_file(picture, is_result)?;
         }
         for printer in self.printers {
             if let Destination::File(file) = printer.out {
-                file.conclude(is_result)?;
+                conclude_file(file, is_result)?;
             }
         }
         Ok(())

@@ -9,7 +9,9 @@ use clap::ValueEnum;
 use csp::{Limit, Stats, Status};
 use serde_json::Value;
 
-use super::{Queens, progress};
+use super::Queens;
+use crate::cli::output::conclude_file;
+use crate::cli::progress::Progress;
 use crate::cli::{Exit, is_closed_pipe, stop_on_signal};
 use csp::Limits;
 use csp::io::report::{OutputFile, Summary};
@@ -35,7 +37,7 @@ impl Table {
         let formats = [("txt", false), ("json", true)];
         let mut table = Table {
             is_json: args.format == Some(Format::Json),
-            files: OutputFile::open_all(&args.common.output, &formats, &inputs)?,
+            files: OutputFile::open_all_by_extension(&args.common.output, &formats, &inputs)?,
             text: String::new(),
             rows: vec![],
             overall: Summary::of_search(false, None, Stats::default()),
@@ -74,7 +76,7 @@ impl Table {
         let json = format!("{}\n", Value::from(object));
         for (mut file, is_json) in self.files {
             file.write_all(if is_json { &json } else { &self.text }.as_bytes())?;
-            file.conclude(self.overall.status != csp::Status::Unknown)?;
+            conclude_file(file, self.overall.status != csp::Status::Unknown)?;
         }
         if self.is_json {
             io::stdout().write_all(json.as_bytes())?;
@@ -102,7 +104,7 @@ impl Queens {
         for n in sizes {
             let board = Board::empty(n);
             let search = self.search(self.method(&board), &board, limits)?;
-            let (total, summary) = progress::show(|progress| search.count(None, progress))?;
+            let (total, summary) = Progress::bar(|progress| search.count(None, progress))?;
             (table.overall.status, table.overall.stopped) = (Status::Feasible, summary.stopped);
             let Some(total) = total else {
                 table.overall.status = Status::Unknown;

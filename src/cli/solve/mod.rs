@@ -11,12 +11,15 @@ use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
 use csp::{Limit, Stats, Status};
 
+use super::progress::Progress;
+use super::values;
 use super::{Common, Exit, note, stop_on_signal};
 use csp::Limits;
 use csp::flatzinc::search::{Ending, Event, Request, search};
+use csp::io::Format;
 use csp::io::input::Source;
 use csp::io::report::{OutputFile, Summary};
-use printer::{Format, Printer};
+use printer::Printer;
 
 /// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
 #[derive(Args)]
@@ -52,12 +55,16 @@ pub struct Solve {
     #[arg(short = 't', value_name = "MS", conflicts_with = "time_limit")]
     milliseconds: Option<u64>,
     /// What to print
-    #[arg(long, default_value = "text", ignore_case = true)]
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = values::format(&PRINTED))]
     format: Format,
     #[command(flatten)]
     pub(super) common: Common,
 }
 
+const PRINTED: [(Format, &str); 2] = [
+    (Format::Text, "FlatZinc's output format"),
+    (Format::Json, "One object, with each solution's text"),
+];
 /// How often solutions are flushed.
 const TICK: Duration = Duration::from_millis(20);
 /// How long a search may take to notice a limit, before its answer is given without it.
@@ -71,7 +78,7 @@ impl Solve {
         let own_limit = self.milliseconds.filter(|&time| time > 0).map(Duration::from_millis);
         limits.deadline =
             limits.deadline.or(own_limit.and_then(|limit| limits.started.checked_add(limit)));
-        let formats = [("txt", Format::Text), ("json", Format::Json)];
+        let formats = [Format::Text, Format::Json];
         let files = OutputFile::open_all(&self.common.output, &formats, &[&self.model])?;
         let is_eager = self.all || self.intermediate || self.number.is_some();
         let printer = Printer::new(self.format, files, is_eager);
@@ -136,11 +143,11 @@ impl Solve {
                     }
                 }
                 if is_verbose {
-                    let (seconds, found) = (limits.started.elapsed().as_secs_f64(), printer.found);
+                    let found = printer.found;
                     let objective = printer
                         .objective
                         .map_or(String::new(), |value| format!("  objective {value}"));
-                    note(format_args!("{seconds:7.2} s  solutions {found}{objective}"));
+                    Progress::new(&limits).line(format_args!("solutions {found}{objective}"));
                 }
             })
         }

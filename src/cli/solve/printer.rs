@@ -4,20 +4,12 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use csp::Stats;
 use serde_json::{Value, json};
 
+use crate::cli::output::conclude_file;
 use csp::flatzinc::search::Ending;
-use csp::io::report::OutputFile;
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    /// FlatZinc's output format
-    Text,
-    /// One object, with each solution's text
-    Json,
-}
+use csp::io::{Format, OutputFile};
 
 /// Where solutions go. The search writes to it, and the main thread ends it.
 pub struct Printer {
@@ -65,10 +57,10 @@ impl Printer {
         let opening = if self.printed == 0 { "{\"solutions\":[" } else { "," };
         self.printed += 1;
         self.write(|format, out| match format {
-            Format::Text => {
+            _ if format != Format::Json => {
                 out.write_all(solution.as_bytes()).and_then(|()| out.write_all(b"----------\n"))
             }
-            Format::Json => write!(out, "{opening}{}", json!(solution)),
+            _ => write!(out, "{opening}{}", json!(solution)),
         });
     }
 
@@ -109,11 +101,11 @@ impl Printer {
         fields.insert("complete".to_owned(), json!(is_complete));
         let fields = Value::from(fields).to_string();
         self.write(|format, out| match format {
-            Format::Text => write!(out, "{text}"),
-            Format::Json => writeln!(out, "{opening}],{}", &fields[1..]),
+            _ if format != Format::Json => write!(out, "{text}"),
+            _ => writeln!(out, "{opening}],{}", &fields[1..]),
         });
         let saved =
-            Vec::from_iter(self.files.drain(..).map(|file| file.0.conclude(self.found > 0)));
+            Vec::from_iter(self.files.drain(..).map(|file| conclude_file(file.0, self.found > 0)));
         saved.into_iter().collect::<Result<()>>()?;
         Ok(self.fault.take().map_or_else(|| self.out.flush(), Err)?)
     }

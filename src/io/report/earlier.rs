@@ -3,10 +3,6 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-
-use super::file::complaint;
-use super::note;
 
 /// Near its start, an output that holds no result says one of these. One that does not is
 /// merely kept without need.
@@ -24,30 +20,6 @@ const MARKS_OF_NO_RESULT: [&str; 9] = [
 const BYTES_SEARCHED: u64 = 1 << 16;
 /// More than a workbook has.
 const MEMBERS_SEARCHED: usize = 20;
-
-/// The outputs that are there when a run begins.
-pub struct EarlierOutputs(Vec<(PathBuf, SystemTime)>);
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
-}
-
-impl EarlierOutputs {
-    pub fn of(paths: Vec<&PathBuf>) -> Self {
-        let with_time = |path: &PathBuf| Some((path.clone(), modified(path)?));
-        EarlierOutputs(paths.into_iter().filter_map(with_time).collect())
-    }
-
-    /// Names those that the run has not replaced, unless its `error` says so already.
-    pub fn name_those_left(self, error: &str) {
-        let is_left = |(path, time): &&(PathBuf, SystemTime)| {
-            modified(path) == Some(*time) && !error.starts_with(&complaint(path))
-        };
-        for (path, _) in self.0.iter().filter(is_left) {
-            note(format_args!("{} was not written: it is not this run's result.", path.display()));
-        }
-    }
-}
 
 fn start_of(source: impl Read) -> io::Result<String> {
     let mut bytes = vec![];

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use super::earlier::keep_result;
-use super::note;
+use crate::io::Format;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -28,7 +28,7 @@ fn destination(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path)
 }
 
-pub(super) fn complaint(path: &Path) -> String {
+fn complaint(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -42,28 +42,36 @@ pub struct OutputFile {
 }
 
 impl OutputFile {
-    /// Checks that the path can be written, is none of the `inputs`, and has the extension of one
-    /// of the `formats`, which it returns too.
-    pub fn open<F: Copy>(
-        path: &Path,
-        formats: &[(&str, F)],
-        inputs: &[&Path],
-    ) -> Result<(Self, F)> {
-        let target = destination(path).with_context(|| complaint(path))?;
-        let file = OutputFile { shown: path.to_owned(), target, draft: None };
-        let format = file.check(formats, inputs).with_context(|| complaint(path))?;
-        Ok((file, format))
+    /// Checks that the path can be written.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = OutputFile::at(path)?;
+        file.check_writable().with_context(|| complaint(path))?;
+        Ok(file)
     }
 
-    /// Opens each path. No two may lead to one file, since the second would replace the first.
-    pub fn open_all<'a, F: Copy>(
-        paths: impl IntoIterator<Item = &'a PathBuf>,
+    /// Checks that each path can be written, is none of the `inputs`, and has the extension of one
+    /// of the `formats`. No two may lead to one file, since the second would replace the first.
+    pub fn open_all(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        formats: &[Format],
+        inputs: &[&Path],
+    ) -> Result<Vec<(Self, Format)>> {
+        let formats = Vec::from_iter(formats.iter().map(|&format| (format.extension(), format)));
+        OutputFile::open_all_by_extension(paths, &formats, inputs)
+    }
+
+    /// As [`open_all`](Self::open_all), for any extensions.
+    pub fn open_all_by_extension<F: Copy>(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
         formats: &[(&str, F)],
         inputs: &[&Path],
     ) -> Result<Vec<(Self, F)>> {
         let mut files: Vec<(Self, F)> = vec![];
         for path in paths {
-            let (file, format) = OutputFile::open(path, formats, inputs)?;
+            let path = path.as_ref();
+            let file = OutputFile::at(path)?;
+            let format = file.check(formats, inputs).with_context(|| complaint(path))?;
             let is_new = files.iter().all(|(other, _)| other.target != file.target);
             ensure!(is_new, "{}: another output goes to the same file", complaint(path));
             files.push((file, format));
@@ -71,11 +79,17 @@ impl OutputFile {
         Ok(files)
     }
 
+    fn at(path: &Path) -> Result<Self> {
+        let target = destination(path).with_context(|| complaint(path))?;
+        Ok(OutputFile { shown: path.to_owned(), target, draft: None })
+    }
+
     /// As the user gave it.
     pub fn path(&self) -> &Path {
         &self.shown
     }
 
+    /// Where the path leads, through any symbolic links.
     pub fn target(&self) -> &Path {
         &self.target
     }
@@ -89,6 +103,11 @@ impl OutputFile {
             let names: Vec<String> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
             anyhow!("its extension must be one of {}", names.join(", "))
         })?;
+        self.check_writable()?;
+        Ok(format)
+    }
+
+    fn check_writable(&self) -> Result<()> {
         // By the path as given, so that the system can refuse a link that another user planted.
         match fs::metadata(&self.shown) {
             Ok(existing) => {
@@ -99,7 +118,7 @@ impl OutputFile {
             Err(error) => return Err(error.into()),
         }
         AtomicWriteFile::open(&self.target)?;
-        Ok(format)
+        Ok(())
     }
 
     fn with_draft<T>(
@@ -123,16 +142,11 @@ impl OutputFile {
         committed.with_context(|| complaint(&self.shown))
     }
 
-    /// Commits what a run wrote. If that is no result, an earlier one is kept under another name.
-    pub fn conclude(mut self, is_result: bool) -> Result<()> {
+    /// For a run that has written why it has no result: if the file that is there may hold one,
+    /// copies it to the first free name of `plan.old.csv`, `plan.old-2.csv` and so on.
+    pub fn keep_earlier_result(&mut self) -> Result<Option<PathBuf>> {
         self.with_draft(Write::flush)?;
-        if !is_result
-            && let Some(kept) = keep_result(&self.target).with_context(|| complaint(&self.shown))?
-        {
-            let kept = kept.file_name().unwrap_or_default().display();
-            note(format_args!("The earlier {} is kept as {kept}.", self.shown.display()));
-        }
-        self.commit()
+        keep_result(&self.target).with_context(|| complaint(&self.shown))
     }
 }
 
@@ -145,26 +159,4 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-/// Prints the verdict of a check. A closed pipe cannot turn a failed one into a pass.
-pub fn print_verdict(verdict: &str, passed: bool) -> Result<()> {
-    save_and_print([], (), passed, |(), out| Ok(writeln!(out, "{verdict}")?))
-}
-
-/// Writes a result to each file and to standard output. One that fails does not cost the others.
-/// Unless the run `succeeded`, a closed pipe is passed over, so that it cannot hide the exit status.
-pub fn save_and_print<F>(
-    files: impl IntoIterator<Item = (OutputFile, F)>,
-    format: F,
-    succeeded: bool,
-    write: impl Fn(F, &mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let save = |(mut file, format): (OutputFile, F)| {
-        write(format, &mut file).and_then(|()| file.conclude(succeeded))
-    };
-    let saved: Vec<Result<()>> = files.into_iter().map(save).collect();
-    let mut out = BufWriter::new(io::stdout().lock());
-    let printed = write(format, &mut out).and_then(|()| Ok(out.flush()?));
-    saved.into_iter().chain(succeeded.then_some(printed)).collect()
 }

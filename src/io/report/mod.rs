@@ -3,11 +3,7 @@
 mod earlier;
 mod file;
 
-pub use earlier::EarlierOutputs;
-pub use file::{OutputFile, print_verdict, save_and_print};
-
-use std::fmt::Display;
-use std::io::{self, Write};
+pub use file::OutputFile;
 
 use csp::{Limit, Stats, Status};
 use serde_json::{Map, Value, json};
@@ -53,11 +49,6 @@ impl Summary {
         let present = fields.into_iter().filter(|(_, value)| !value.is_null());
         present.map(|(name, value)| (name.to_owned(), value)).collect()
     }
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-pub fn note(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// "1 exam", or "12 exams".

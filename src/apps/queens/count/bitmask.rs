@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::driver::{Meter, Pieces, Stopped};
+use super::driver::Pieces;
 use super::{SizeError, full_set};
+use crate::apps::meter::{Meter, Stopped};
 
 /// The largest board that [`solutions`] accepts: a row is one word.
 pub const MAX_N: usize = 64;

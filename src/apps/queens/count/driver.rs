@@ -1,10 +1,11 @@
 //! Runs the parts of a count on threads.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_integer::gcd;
 
+use crate::apps::meter::{Meter, Stopped};
 use crate::threads::on_threads;
 
 /// A count cut into independent pieces, which depend on nothing but the board and the method.
@@ -22,42 +23,6 @@ pub trait Pieces: Sync {
         scratch: &mut Self::Scratch,
         meter: &Meter,
     ) -> Result<u128, Stopped>;
-}
-
-/// The caller asked the count to end.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Stopped;
-
-/// Adds up the work of all threads, and tells them when to stop.
-pub struct Meter<'a> {
-    stop: &'a (dyn Fn(u64) -> bool + Sync),
-    stopped: AtomicBool,
-    work: AtomicU64,
-}
-
-impl<'a> Meter<'a> {
-    pub fn new(stop: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
-        Meter { stop, stopped: AtomicBool::new(false), work: AtomicU64::new(0) }
-    }
-
-    pub fn work(&self) -> u64 {
-        self.work.load(Relaxed)
-    }
-
-    /// Records work, and then does as [`Meter::check`].
-    pub fn spend(&self, work: u64) -> Result<(), Stopped> {
-        self.work.fetch_add(work, Relaxed);
-        self.check()
-    }
-
-    /// Fails from the first time that any thread is asked to stop.
-    pub fn check(&self) -> Result<(), Stopped> {
-        if self.stopped.load(Relaxed) || (self.stop)(self.work()) {
-            self.stopped.store(true, Relaxed);
-            return Err(Stopped);
-        }
-        Ok(())
-    }
 }
 
 /// Numbers the pieces as parts, so that any run of consecutive parts is a fair sample of the work.

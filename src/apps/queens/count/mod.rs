@@ -9,7 +9,7 @@ mod unique;
 
 use std::fmt;
 
-use driver::{Meter, Stopped};
+use crate::apps::meter::{Meter, Stopped};
 pub use resume::{Resumable, Shard};
 
 /// A way to count solutions.
@@ -72,27 +72,25 @@ impl fmt::Display for SizeError {
 
 impl std::error::Error for SizeError {}
 
-/// Counts the solutions on a board of side `n`, or returns `Ok(None)` if `stop` ends the count.
+/// Counts the solutions on a board of side `n`, or returns `Ok(None)` if the meter stops it.
 ///
-/// At least one thread runs. Every thread calls `stop` with the [work](Count::work) done so far,
-/// up to once every few microseconds, so it should be cheap. `progress` gets the finished
-/// fraction, which never falls and grows about evenly with time.
-pub fn count(
+/// At least one thread runs. `progress` gets the finished fraction, which never falls and grows
+/// about evenly with time.
+pub(super) fn count(
     n: usize,
     method: Method,
     unique: bool,
     threads: usize,
-    stop: &(dyn Fn(u64) -> bool + Sync),
+    meter: &Meter,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Option<Count>, SizeError> {
     SizeError::check(n, method.max_n())?;
-    let meter = Meter::new(stop);
     let run = || -> Result<Count, Stopped> {
         let total = match method {
-            Method::Bitmask => driver::sum(&bitmask::Prefixes::new(n), threads, &meter, progress),
-            Method::Halves => driver::sum(&halves::Halves::new(n), threads, &meter, progress),
+            Method::Bitmask => driver::sum(&bitmask::Prefixes::new(n), threads, meter, progress),
+            Method::Halves => driver::sum(&halves::Halves::new(n), threads, meter, progress),
         }?;
-        let unique = unique.then(|| unique::from_total(n, total, threads, &meter)).transpose()?;
+        let unique = unique.then(|| unique::from_total(n, total, threads, meter)).transpose()?;
         Ok(Count { total, unique, work: meter.work() })
     };
     Ok(run().ok())

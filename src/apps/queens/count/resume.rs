@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Error, Result};
 
-use super::driver::{self, Meter, PartOrder, Pieces, Stopped};
+use super::driver::{self, PartOrder, Pieces};
 use super::halves::{self, Halves, Scratch};
 use super::ledger::Ledger;
 use super::{Count, SizeError, unique};
+use crate::apps::meter::{Meter, Stopped};
 
 /// Keeps the records of the largest count to some tens of megabytes.
 const MAX_PARTS: u64 = 1 << 20;
@@ -70,21 +71,18 @@ impl Resumable {
     }
 
     /// Like [`count`](super::count). For a shard, only the work in the result means anything.
-    pub fn count(
+    pub(in crate::apps::queens) fn count(
         &self,
         unique: bool,
         threads: usize,
-        stop: &(dyn Fn(u64) -> bool + Sync),
+        meter: &Meter,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Option<Count>> {
-        let (meter, run) = (
-            Meter::new(stop),
-            Run { job: self, progress, tiles_done: 0.into(), failure: OnceLock::new() },
-        );
-        let count = driver::sum(&run, threads, &meter, &|_| ()).and_then(|counted| {
+        let run = Run { job: self, progress, tiles_done: 0.into(), failure: OnceLock::new() };
+        let count = driver::sum(&run, threads, meter, &|_| ()).and_then(|counted| {
             let total = counted + self.ledger.known.values().sum::<u128>();
             let unique = (unique && self.shard.is_none())
-                .then(|| unique::from_total(self.n, total, threads, &meter));
+                .then(|| unique::from_total(self.n, total, threads, meter));
             Ok(Count { total, unique: unique.transpose()?, work: meter.work() })
         });
         run.failure.into_inner().map_or(Ok(count.ok()), Err)

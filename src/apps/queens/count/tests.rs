@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::*;
+use crate::apps::limits::Limits;
 
 /// OEIS A000170 and A002562, from N = 0.
 pub const TOTALS: [u128; 17] =
@@ -12,8 +12,12 @@ const UNIQUE: [u128; 17] =
 
 const METHODS: [Method; 2] = [Method::Bitmask, Method::Halves];
 
+pub fn unlimited() -> Meter {
+    Meter::new(&Limits::default())
+}
+
 fn finished(n: usize, method: Method, threads: usize) -> Count {
-    count(n, method, true, threads, &|_| false, &|_| ()).unwrap().unwrap()
+    count(n, method, true, threads, &unlimited(), &|_| ()).unwrap().unwrap()
 }
 
 /// Every solution in lexicographic order, by trying every permutation.
@@ -106,7 +110,7 @@ fn threads_change_neither_the_count_nor_the_work() {
 fn progress_rises_to_one() {
     for method in METHODS {
         let seen = Mutex::new(Vec::new());
-        count(11, method, false, 3, &|_| false, &|fraction| seen.lock().unwrap().push(fraction))
+        count(11, method, false, 3, &unlimited(), &|fraction| seen.lock().unwrap().push(fraction))
             .unwrap();
         let seen = seen.into_inner().unwrap();
         assert!(seen.len() > 1 && seen.is_sorted());
@@ -118,18 +122,27 @@ fn progress_rises_to_one() {
 fn a_work_limit_stops_the_largest_boards() {
     for method in METHODS {
         for n in [17, method.max_n() - 1, method.max_n()] {
-            assert_eq!(count(n, method, true, 2, &|work| work > 1000, &|_| ()), Ok(None));
+            let meter = Meter::new(&Limits { work: Some(1000), ..Limits::default() });
+            assert_eq!(count(n, method, true, 2, &meter, &|_| ()), Ok(None));
         }
     }
 }
 
 #[test]
 fn one_request_stops_every_thread() {
-    let calls = AtomicU64::new(0);
-    let once = |_| calls.fetch_add(1, Relaxed) == 100;
-    assert_eq!(count(24, Method::Halves, false, 3, &once, &|_| ()), Ok(None));
-    calls.store(0, Relaxed);
-    assert_eq!(unique::from_total(32, 0, 3, &Meter::new(&once)), Err(Stopped));
+    let limits = Limits::default();
+    let meter = Meter::new(&limits);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while meter.work() == 0 {
+                std::thread::yield_now();
+            }
+            limits.cancel.cancel();
+        });
+        assert_eq!(count(24, Method::Halves, false, 3, &meter, &|_| ()), Ok(None));
+    });
+    assert_eq!(meter.stopped(), Some(csp::Limit::Cancelled));
+    assert_eq!(unique::from_total(32, 0, 3, &meter), Err(Stopped));
 }
 
 #[test]
@@ -138,7 +151,7 @@ fn sizes_out_of_range_are_errors() {
         let max_n = method.max_n();
         for n in [0, max_n + 1, usize::MAX] {
             assert_eq!(
-                count(n, method, false, 1, &|_| false, &|_| ()),
+                count(n, method, false, 1, &unlimited(), &|_| ()),
                 Err(SizeError { n, max_n })
             );
         }

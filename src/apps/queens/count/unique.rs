@@ -1,7 +1,8 @@
 //! The number of solutions up to rotation and reflection.
 
-use super::driver::{self, Meter, Pieces, Stopped};
+use super::driver::{self, Pieces};
 use super::{full_set, members};
+use crate::apps::meter::{Meter, Stopped};
 
 /// Burnside's lemma: the number of classes is the mean, over the eight symmetries of the board,
 /// of the number of solutions that each leaves unchanged.

@@ -9,7 +9,7 @@ use super::block::{Layout, MAX_TABLE_LINES, Probe, TABLES, Tables};
 use super::buckets::{Buckets, Key};
 use super::lines::Lines;
 use super::vector::{Words, extract_bits};
-use crate::queens::count::driver::{Meter, Stopped};
+use crate::apps::meter::{Meter, Stopped};
 
 /// Memory that one join leaves to the next.
 #[derive(Default)]

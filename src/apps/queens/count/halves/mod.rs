@@ -17,7 +17,8 @@ mod vector;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::driver::{Meter, Pieces, Stopped};
+use super::driver::Pieces;
+use crate::apps::meter::{Meter, Stopped};
 use join::Join;
 use lines::{LINES_PER_DIRECTION, List};
 use plan::{Pattern, Plan, Tile};

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::lines::{Lines, List, lines_through};
 use super::plan::{Middle, Pattern};
 use super::vector::Words;
-use crate::queens::count::driver::{Meter, Stopped};
+use crate::apps::meter::{Meter, Stopped};
 use crate::queens::count::members;
 
 /// One quadrant, with the sets of rows on which its placements are wanted.

@@ -3,7 +3,7 @@ use fearless_simd::{Fallback, u64x8};
 use super::lines::{Lines, lines_through};
 use super::vector::{deposit_bits, extract_bits};
 use super::*;
-use crate::queens::count::tests::TOTALS;
+use crate::queens::count::tests::{TOTALS, unlimited};
 use crate::queens::count::{driver, members};
 
 /// Every instruction set that this machine has, and last the portable code.
@@ -20,10 +20,6 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-fn never() -> Meter<'static> {
-    Meter::new(&|_| false)
-}
-
 fn random_words() -> impl FnMut() -> u64 {
     let mut state = 0x2545_f491_4f6c_dd1d_u64;
     move || {
@@ -36,7 +32,7 @@ fn random_words() -> impl FnMut() -> u64 {
 
 /// Each piece's subtotal, and the work for all of them.
 fn subtotals(halves: &Halves) -> (Vec<u128>, u64) {
-    let (mut scratch, meter) = (Scratch::default(), never());
+    let (mut scratch, meter) = (Scratch::default(), unlimited());
     let subtotals =
         (0..halves.len()).map(|piece| halves.subtotal(piece, &mut scratch, &meter).unwrap());
     (subtotals.collect(), meter.work())
@@ -60,7 +56,7 @@ fn every_level_gives_the_portable_subtotals() {
 #[test]
 fn emulated_512_bit_vectors_give_the_same_subtotals() {
     for n in [7, 14, 15] {
-        let (halves, mut scratch, meter) = (Halves::new(n), Scratch::default(), never());
+        let (halves, mut scratch, meter) = (Halves::new(n), Scratch::default(), unlimited());
         let wide = (0..halves.len()).map(|piece| {
             scratch
                 .count::<_, u64x8<_>>(Fallback::new(), n, &halves.plan.tile(piece), &meter)
@@ -78,7 +74,7 @@ fn every_shape_of_tile_gives_the_total() {
             for fixed_rows in 0..=n / 2 {
                 let halves =
                     Halves { plan: Plan::with_shape(n, tile_size, fixed_rows), ..Halves::new(n) };
-                assert_eq!(driver::sum(&halves, 1, &never(), &|_| ()), Ok(total));
+                assert_eq!(driver::sum(&halves, 1, &unlimited(), &|_| ()), Ok(total));
             }
         }
     }
@@ -129,7 +125,7 @@ fn a_tile_of_a_large_board_matches_a_plain_search() {
         let tied = tile.rank(tile.tops[0]).max(tile.rank(tile.bottoms[0])) == share.limit;
         let expected =
             pairs.sum::<usize>() as u128 * u128::from(share.weight) * if tied { 1 } else { 2 };
-        assert_eq!(scratch.count_natively(Fallback::new(), n, &tile, &never()), Ok(expected));
+        assert_eq!(scratch.count_natively(Fallback::new(), n, &tile, &unlimited()), Ok(expected));
         found += expected;
     }
     assert!(found > 0);
@@ -168,7 +164,7 @@ fn join_matches_testing_every_pair() {
             let pairs = a.iter().map(|a| b.iter().filter(|&b| a & b == 0).count() as u64).sum();
             for level in levels() {
                 let wide =
-                    dispatch!(level, simd => join.count::<_, u64x8<_>>(simd, &a, &b, &never()));
+                    dispatch!(level, simd => join.count::<_, u64x8<_>>(simd, &a, &b, &unlimited()));
                 assert_eq!(wide, Ok(pairs), "{lines} lines on {level:?}");
             }
         }

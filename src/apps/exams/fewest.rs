@@ -6,29 +6,21 @@ use anyhow::Result;
 
 use super::clique::large_clique;
 use super::home::Home;
-use super::problem::{MAX_PERIODS, Placement, Problem, RuleKind, Timetable};
+use super::problem::{MAX_PERIODS, Placement, Problem, Timetable};
 use super::search::{Clashes, Graph, Starter};
 use super::solve::{Job, Start, first_effort};
 use crate::apps::limits::Limits;
 
 /// The rounds of the search for a start, for each number of periods.
 const ROUNDS: u32 = 3;
+/// Until a timetable is found, each try has an eighth more periods, and a tenth of the usual effort.
+const GROWTH_DIVISOR: usize = 8;
+const EFFORT_DIVISOR: u64 = 10;
 
 pub struct Fewest {
     pub timetable: Option<Timetable>,
     /// No timetable has fewer periods than this.
     pub bound: usize,
-}
-
-/// The number of periods that rules name.
-pub fn named_periods(problem: &Problem) -> usize {
-    let named = problem.rules.iter().filter_map(|rule| match rule.kind {
-        RuleKind::InPeriod(period) | RuleKind::NotInPeriod(period) | RuleKind::ByPeriod(period) => {
-            Some(period + 1)
-        }
-        _ => None,
-    });
-    named.max().unwrap_or(0)
 }
 
 /// Gives the problem its numbered periods. Once it has any timetable, it takes at most half the
@@ -40,18 +32,19 @@ pub fn choose_periods(
 ) -> Result<Fewest> {
     let shared = problem.shared_students();
     let mut bound = large_clique(&shared).len().clamp(1, MAX_PERIODS);
-    let least = bound.max(named_periods(problem)).max(problem.periods.len());
-    let (most, mut count) = ((problem.exams.len() + least).min(MAX_PERIODS), least);
+    let least = bound.max(problem.named_periods()).max(problem.periods.len());
+    let most = (problem.exams.len() + least).min(MAX_PERIODS);
+    let mut count = least;
     let mut timetable = loop {
         problem.set_numbered_periods(count);
         let graph = Graph::new(problem, &shared, Clashes::Forbidden, &[])?;
         let mut starter = Starter::new(&graph, earlier, 0);
-        if starter.run(first_effort(problem) / 10, limits) {
+        if starter.run(first_effort(problem) / EFFORT_DIVISOR, limits) {
             break starter.state.timetable();
         } else if count == most || limits.reached(0).is_some() {
             return Ok(Fewest { timetable: None, bound });
         }
-        count = (count + 1 + count / 8).min(most);
+        count = (count + 1 + count / GROWTH_DIVISOR).min(most);
     };
     let now = Instant::now();
     let deadline = limits.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
@@ -65,7 +58,10 @@ pub fn choose_periods(
         let earlier: Vec<Option<Home>> = timetable.iter().map(if_kept).collect();
         let job = Job { problem, earlier: &earlier, limits: &limits, report: &|_| {} };
         match job.find_start(&graph, &shared, ROUNDS)? {
-            Start::Found(state) => (count, timetable) = (count - 1, state.timetable()),
+            Start::Found(state) => {
+                count -= 1;
+                timetable = state.timetable();
+            }
             Start::Impossible(_) => {
                 bound = count;
                 break;

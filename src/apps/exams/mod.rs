@@ -3,11 +3,11 @@
 pub mod changes;
 pub mod check;
 mod clique;
+mod conflict;
 pub mod draft;
 pub mod fewest;
 pub mod home;
 mod model;
-mod obstacle;
 pub mod present;
 pub mod problem;
 pub mod read;
@@ -17,5 +17,4 @@ pub mod solve;
 mod stamp;
 #[cfg(test)]
 mod tests;
-mod times;
 pub mod weights;

@@ -5,9 +5,9 @@ use csp::{Limit, Stats, Status};
 
 use super::check::{Verdict, check, check_seating};
 use super::clique::Shared;
+use super::conflict::{Conflict, among_demands, among_rules, quick_conflict};
 use super::home::Home;
 use super::model::{ExamModel, Scope};
-use super::obstacle::{Obstacle, among_rules, conflict, quick_obstacle};
 use super::problem::{Problem, Seating, Timetable};
 use super::search::{Clashes, Graph, Starter, State, anneal};
 use super::seating::seat_students;
@@ -30,7 +30,7 @@ pub struct Solved {
     pub timetable: Timetable,
     pub seating: Seating,
     pub verdict: Verdict,
-    pub obstacle: Option<Obstacle>,
+    pub conflict: Option<Conflict>,
     pub summary: Summary,
 }
 
@@ -45,7 +45,7 @@ pub struct Job<'a> {
 
 pub(super) enum Start<'a> {
     Found(Box<State<'a>>),
-    Impossible(Obstacle),
+    Impossible(Conflict),
     NotFound,
 }
 
@@ -81,7 +81,7 @@ impl Solved {
             objective: is_valid.then_some(verdict.cost),
             ..Summary::of_search(is_valid, None, Stats::default())
         };
-        Solved { timetable, seating, verdict, obstacle: None, summary }
+        Solved { timetable, seating, verdict, conflict: None, summary }
     }
 }
 
@@ -97,13 +97,13 @@ impl Job<'_> {
             None if is_limited => self.find_start(&graph, &shared, MAX_START_ROUNDS)?,
             None => self.find_start(&graph, &shared, DEFAULT_START_ROUNDS)?,
         };
-        let (timetable, bound, obstacle) = match start {
+        let (timetable, bound, conflict) = match start {
             Start::Found(state) => {
                 let (timetable, bound) = self.improve(*state, &shared, &mut stats);
                 (timetable, Some(bound), None)
             }
-            Start::Impossible(obstacle) => {
-                (self.least_bad(&shared, Some(&obstacle))?, None, Some(obstacle))
+            Start::Impossible(conflict) => {
+                (self.least_bad(&shared, Some(&conflict))?, None, Some(conflict))
             }
             Start::NotFound => (self.least_bad(&shared, None)?, None, None),
         };
@@ -117,12 +117,12 @@ impl Job<'_> {
             verdict.faults
         );
         assert!(
-            obstacle.is_none() || !is_valid,
+            conflict.is_none() || !is_valid,
             "a valid timetable was proved impossible: please report this"
         );
         // The bound says nothing of whether fewer changes would do.
         let is_least_change = self.earlier.is_empty() || self.changes_nothing(&timetable);
-        let status = match (is_valid, &obstacle) {
+        let status = match (is_valid, &conflict) {
             (true, _) if bound == Some(verdict.cost) && is_least_change => Status::Optimal,
             (true, _) => Status::Feasible,
             (false, Some(_)) => Status::Infeasible,
@@ -137,7 +137,7 @@ impl Job<'_> {
         stats.time = limits.started.elapsed();
         let summary =
             Summary { status, objective: is_valid.then_some(verdict.cost), bound, stopped, stats };
-        Ok(Solved { timetable, seating, verdict, obstacle, summary })
+        Ok(Solved { timetable, seating, verdict, conflict, summary })
     }
 
     fn changes_nothing(&self, timetable: &Timetable) -> bool {
@@ -162,8 +162,8 @@ impl Job<'_> {
         rounds: u32,
     ) -> Result<Start<'g>> {
         let (problem, limits) = (self.problem, self.limits);
-        if let Some(obstacle) = quick_obstacle(problem, shared, limits)? {
-            return Ok(Start::Impossible(obstacle));
+        if let Some(conflict) = quick_conflict(problem, shared, limits)? {
+            return Ok(Start::Impossible(conflict));
         }
         let (mut starter, mut model) = (Starter::new(graph, self.earlier, self.seed()), None);
         for round in 0..rounds {
@@ -179,13 +179,13 @@ impl Job<'_> {
             let outcome =
                 Limits { work: Some(effort), ..limits.clone() }.solver(&model.model).solve()?;
             if outcome.status == Status::Infeasible {
-                let explained = conflict(
+                let explained = among_demands(
                     problem,
                     shared,
                     model,
                     &Limits { work: Some(20 * effort), ..limits.clone() },
                 )?;
-                let plain = || Obstacle {
+                let plain = || Conflict {
                     words: "That is proved, but no small cause was found in the time.".to_owned(),
                     demands: vec![],
                 };
@@ -254,13 +254,13 @@ impl Job<'_> {
     }
 
     /// Drops one rule of each conflict. If that is not enough, it allows clashes, as few as it can.
-    fn least_bad(&self, shared: &Shared, obstacle: Option<&Obstacle>) -> Result<Timetable> {
+    fn least_bad(&self, shared: &Shared, conflict: Option<&Conflict>) -> Result<Timetable> {
         let (mut problem, limits) = (self.problem.clone(), self.limits);
-        let mut dropped = obstacle.and_then(|obstacle| obstacle.rules().last());
+        let mut dropped = conflict.and_then(|conflict| conflict.rules().last());
         while let Some(rule) = dropped {
             problem.rules.remove(rule);
             dropped =
-                among_rules(&problem, shared, limits)?.and_then(|obstacle| obstacle.rules().last());
+                among_rules(&problem, shared, limits)?.and_then(|conflict| conflict.rules().last());
         }
         let [strict, lenient] = [Clashes::Forbidden, Clashes::Costly]
             .map(|clashes| Graph::new(&problem, shared, clashes, self.earlier));

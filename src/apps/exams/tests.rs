@@ -145,10 +145,10 @@ fn tiny_sessions_match_brute_force() {
             "{problem:#?}"
         );
         possible += usize::from(optimum.is_some());
-        if let Some(obstacle) = solved.obstacle {
-            if !obstacle.demands.is_empty() {
-                let core = only_with(&obstacle.demands, problem);
-                assert_eq!(brute_force(&core), None, "{obstacle:?}");
+        if let Some(conflict) = solved.conflict {
+            if !conflict.demands.is_empty() {
+                let core = only_with(&conflict.demands, problem);
+                assert_eq!(brute_force(&core), None, "{conflict:?}");
                 explained += 1;
             }
         } else {

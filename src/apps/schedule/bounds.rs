@@ -51,6 +51,19 @@ impl Margins {
     }
 }
 
+/// A demand that no capacity meets. Tables refuse one as they are read.
+pub fn excessive_demand(problem: &Problem) -> Option<String> {
+    problem.tasks.iter().find_map(|task| {
+        let excesses = task.modes.iter().map(|mode| {
+            mode.held().iter().find(|&&(r, amount)| amount > problem.resources[r].capacity)
+        });
+        let &(resource, amount) = *excesses.collect::<Option<Vec<_>>>()?.first()?;
+        let (name, capacity) =
+            (&problem.resources[resource].name, problem.resources[resource].capacity);
+        Some(format!("task {} needs {amount} of {name}, whose capacity is {capacity}", task.name))
+    })
+}
+
 fn least_end(problem: &Problem, task: usize, head: i64) -> i64 {
     let task = &problem.tasks[task];
     task.modes.iter().map(|mode| problem.run(task, mode, head).1).min().unwrap_or(head)

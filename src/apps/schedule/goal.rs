@@ -37,11 +37,28 @@ impl Goal {
     }
 
     pub fn is_about_due_dates(self) -> bool {
-        matches!(self, Goal::Tardiness | Goal::FirmTardiness | Goal::Late)
+        match self {
+            Goal::Tardiness | Goal::FirmTardiness | Goal::Late => true,
+            Goal::Makespan
+            | Goal::Flow
+            | Goal::Setup
+            | Goal::Dropped
+            | Goal::Moves
+            | Goal::Shift
+            | Goal::Handovers => false,
+        }
     }
 
     pub fn is_time(self) -> bool {
-        !matches!(self, Goal::Late | Goal::Dropped | Goal::Moves | Goal::Handovers)
+        match self {
+            Goal::Makespan
+            | Goal::Tardiness
+            | Goal::FirmTardiness
+            | Goal::Flow
+            | Goal::Setup
+            | Goal::Shift => true,
+            Goal::Late | Goal::Dropped | Goal::Moves | Goal::Handovers => false,
+        }
     }
 
     pub fn measure(self, problem: &Problem, schedule: &[Placement]) -> i64 {

@@ -1,6 +1,6 @@
 //! Resource scheduling: read, model, improve, check and present.
 
-mod bounds;
+pub mod bounds;
 mod calendar;
 pub mod check;
 mod cliques;

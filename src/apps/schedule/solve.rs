@@ -5,9 +5,8 @@ use std::time::Instant;
 use anyhow::Result;
 use csp::{Limit, Stats, Status};
 
-use super::bounds::{Margins, lower_bound};
+use super::bounds::{Margins, excessive_demand, lower_bound};
 use super::check::Checker;
-use super::conflict::excessive_demand;
 use super::goal::{Goal, Goals, Stage};
 use super::improver::Improver;
 use super::local;
@@ -20,6 +19,15 @@ use crate::io::report::Summary;
 /// the last may use if there are ties to break.
 const SHARE_BEFORE_GOAL: f64 = 2.0 / 3.0;
 const SHARE_BEFORE_TIES: f64 = 0.9;
+
+/// The tasks up to which the engine is likely to prove an optimum, and so gets its full share.
+const PROVABLE: f64 = 50.0;
+const PROVABLE_IF_CLASSIC: f64 = 300.0;
+const PROVABLE_WITH_HANDOVERS: f64 = 5.0;
+const ENGINE_SHARE_OF_ONE_THREAD: f64 = 0.8;
+const ENGINE_SHARE_OF_THREADS: f64 = 0.5;
+/// That of the local search, while there is no valid schedule.
+const SHARE_FOR_FIRST_SCHEDULE: f64 = 0.5;
 
 /// A goal's value, and the least that it could be without harm to the goals before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +88,7 @@ pub fn solve(
         status: if is_proved { Status::Optimal } else { Status::Feasible },
         objective: own.map(|score| score.value),
         bound: own.map(|score| score.bound),
-        stopped: stopped.filter(|_| !is_proved),
+        stopped: if is_proved { None } else { stopped },
         stats: Stats { time: limits.started.elapsed(), ..stats },
     };
     Ok(Solved { schedule: Some(schedule), scores, summary })
@@ -170,12 +178,14 @@ impl Run<'_> {
         limits: &Limits,
         report: &mut (impl FnMut(Score) + Send),
     ) -> Result<Option<i64>> {
-        let (problem, start) = (self.problem, &self.schedule);
+        let problem = self.problem;
+        let start = &self.schedule;
         if let Some(limit) = limits.reached(0) {
             self.stopped = Some(limit);
             return Ok(stage.goal.map(|_| bound));
         }
-        let (first, seed) = (stage.cost(problem, start), limits.seed.unwrap_or(0));
+        let first = stage.cost(problem, start);
+        let seed = limits.seed.unwrap_or(0);
         let model = ScheduleModel::new(problem, &self.margins, stage, bound..=first);
         let improver = |thread: usize| {
             let seed = seed.wrapping_mul(1 << 10) + thread as u64;
@@ -209,12 +219,26 @@ impl Run<'_> {
 
 /// Local search proves nothing, so it gets less of the time where a proof is within reach.
 fn local_share(problem: &Problem, stage: &Stage, threads: usize) -> f64 {
-    let provable_tasks = match stage.goal {
-        None => return 0.5,
-        Some(Goal::Handovers) => 5.0,
-        Some(_) if problem.is_classic() => 300.0,
-        Some(_) => 50.0,
+    let Some(goal) = stage.goal else { return SHARE_FOR_FIRST_SCHEDULE };
+    let provable_tasks = match goal {
+        Goal::Handovers => PROVABLE_WITH_HANDOVERS,
+        Goal::Makespan
+        | Goal::Tardiness
+        | Goal::FirmTardiness
+        | Goal::Late
+        | Goal::Flow
+        | Goal::Setup
+        | Goal::Dropped
+        | Goal::Moves
+        | Goal::Shift => {
+            if problem.is_classic() {
+                PROVABLE_IF_CLASSIC
+            } else {
+                PROVABLE
+            }
+        }
     };
-    let engine_share = if threads == 1 { 0.8 } else { 0.5 };
+    let engine_share =
+        if threads == 1 { ENGINE_SHARE_OF_ONE_THREAD } else { ENGINE_SHARE_OF_THREADS };
     1.0 - engine_share * (provable_tasks / problem.tasks.len() as f64).min(1.0).powi(2)
 }

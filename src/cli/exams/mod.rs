@@ -19,7 +19,7 @@ use csp::Limits;
 use csp::exams::changes::Changes;
 use csp::exams::check::check;
 use csp::exams::draft::Draft;
-use csp::exams::fewest::{choose_periods, named_periods};
+use csp::exams::fewest::choose_periods;
 use csp::exams::present::{Presentation, Revision, stamp};
 use csp::exams::problem::{MAX_PERIODS, Problem, Timetable, time_zone};
 use csp::exams::read::{Purpose, SavedTimetable, Session, read};
@@ -142,7 +142,7 @@ impl Exams {
     }
 
     fn publish(&self, shown: &Presentation, mut files: Vec<(OutputFile, Output)>) -> Result<Exit> {
-        let Solved { summary, obstacle, verdict, .. } = shown.solved;
+        let Solved { summary, conflict, verdict, .. } = shown.solved;
         let exit = self.common.conclude("ejection, annealing and learning", summary);
         // A benchmark's solution has no place to say that it is not valid.
         files.retain(|(_, output)| output.format != Format::Solution || exit == Exit::Solved);
@@ -153,8 +153,8 @@ impl Exams {
         });
         // Rows have no place for these.
         if self.format == Format::Csv {
-            if let Some(obstacle) = obstacle {
-                note(format_args!("There is no valid timetable. {}", obstacle.words));
+            if let Some(conflict) = conflict {
+                note(format_args!("There is no valid timetable. {}", conflict.words));
             }
             let _ = shown.write_changes(std::io::stderr(), true);
         }
@@ -202,9 +202,9 @@ impl Exams {
             }
             Some(count) => {
                 ensure!(
-                    named_periods(problem) <= count,
+                    problem.named_periods() <= count,
                     "a rule names period {}, but there are only {count}",
-                    named_periods(problem)
+                    problem.named_periods()
                 );
                 problem.set_numbered_periods(count);
             }
@@ -215,7 +215,7 @@ impl Exams {
                 let draft = saved.draft(problem, self.purpose())?;
                 let used =
                     draft.exams.iter().flatten().filter_map(|exam| Some(exam.period? + 1)).max();
-                problem.set_numbered_periods(used.unwrap_or(1).max(named_periods(problem)));
+                problem.set_numbered_periods(used.unwrap_or(1).max(problem.named_periods()));
             }
             None => {}
         }

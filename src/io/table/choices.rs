@@ -6,9 +6,8 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 
 use super::heading::plain;
-use super::names::key;
+use super::keys::key;
 use super::values::Unit;
-use super::{Column, Schema};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -182,8 +181,8 @@ pub struct Instruction<'a> {
 }
 
 impl Instruction<'_> {
-    pub fn is_about(&self, column: &Column) -> bool {
-        plain(self.subject) == plain(column.name)
+    pub fn is_about(&self, column: &str) -> bool {
+        plain(self.subject) == plain(column)
     }
 }
 
@@ -229,14 +228,14 @@ impl Choices {
     pub fn for_table<'a>(
         &'a self,
         topic: Topic,
-        schema: &'a Schema,
+        table: &'a str,
     ) -> impl Iterator<Item = Instruction<'a>> {
         self.of(topic).filter_map(move |choice| {
             let (subject, said) = choice.parts();
             let first = if topic.is_pair() { subject } else { said };
             let is_table = |name: &str| self.tables.contains(&plain(name).as_str());
             let (first, is_addressed) = match first.split_once('.') {
-                Some((name, rest)) if plain(name) == schema.name => (rest, true),
+                Some((name, rest)) if plain(name) == table => (rest, true),
                 Some((name, _)) if is_table(name) => return None,
                 _ => (first, false),
             };
@@ -246,9 +245,9 @@ impl Choices {
     }
 
     /// Those that name a table which is not to be read have nothing to fit.
-    pub(super) fn excuse(&self, schema: &Schema) {
-        let all = Topic::COMMON.into_iter().flat_map(|topic| self.for_table(topic, schema));
-        all.filter(|own| own.is_addressed).for_each(|own| own.choice.mark_used(schema.name));
+    pub(super) fn excuse(&self, table: &'static str) {
+        let all = Topic::COMMON.into_iter().flat_map(|topic| self.for_table(topic, table));
+        all.filter(|own| own.is_addressed).for_each(|own| own.choice.mark_used(table));
     }
 
     /// A misspelt choice must not pass for one that was heeded. Nothing is lost by ignoring a

@@ -107,7 +107,7 @@ impl Table {
     /// Applies `--fill`: an empty cell stands for the one above it.
     pub(super) fn fill_down(&mut self) {
         let choices = self.choices.clone();
-        for fill in choices.for_table(Topic::Fill, self.schema) {
+        for fill in choices.for_table(Topic::Fill, self.schema.name) {
             for place in self.find_all(fill.said) {
                 fill.choice.mark_used(self.schema.name);
                 let mut above = "";

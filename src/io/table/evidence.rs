@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::packed_key;
+use super::keys::packed_key;
 use super::values::is_blank;
 use super::{Kind, Place, Table};
 

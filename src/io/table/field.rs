@@ -68,7 +68,7 @@ impl Table {
         };
         self.fields = is_filled.into_iter().enumerate().map(field).collect();
         let choices = self.choices.clone();
-        for ignored in choices.for_table(Topic::Ignore, self.schema) {
+        for ignored in choices.for_table(Topic::Ignore, self.schema.name) {
             for place in self.find_all(ignored.said) {
                 self.fields[place].is_ignored = true;
             }

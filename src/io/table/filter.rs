@@ -27,7 +27,7 @@ impl Table {
     fn take_filters(&mut self) -> Vec<Filter> {
         let choices = self.choices.clone();
         let mut filters: Vec<Filter> = vec![];
-        for chosen in choices.for_table(Topic::Where, self.schema) {
+        for chosen in choices.for_table(Topic::Where, self.schema.name) {
             let heading = chosen.subject.trim_end_matches('!');
             let Some(&place) = self.find_all(heading.trim_end()).first() else { continue };
             if chosen.choice.is_used_by_other_than(self.schema.name) {

@@ -48,7 +48,8 @@ fn usual_width(sheet: &Sheet) -> (usize, usize) {
 
 /// The headings that `--column` gives a column, in plain form.
 fn chosen_headings(column: &Column, schema: &Schema, choices: &Choices) -> Vec<String> {
-    let chosen = choices.for_table(Topic::Column, schema).filter(|chosen| chosen.is_about(column));
+    let chosen =
+        choices.for_table(Topic::Column, schema.name).filter(|chosen| chosen.is_about(column.name));
     chosen.flat_map(|chosen| chosen.said.split('+').chain([chosen.said])).map(plain).collect()
 }
 
@@ -189,7 +190,7 @@ pub fn find(
     }
     let Some(best) = best else { bail!("{name}:1:1: the table is empty") };
     let chosen = choices
-        .for_table(Topic::Header, schema)
+        .for_table(Topic::Header, schema.name)
         .filter(|chosen| chosen.is_addressed || schema.is_main);
     let header = match chosen.last().map(|chosen| chosen.said.parse::<usize>()) {
         None => Some(best.row),

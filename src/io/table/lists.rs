@@ -52,7 +52,7 @@ fn continues_title(part: &str) -> bool {
 impl Table {
     /// What `--commas` says of a field.
     pub fn chosen_commas(&self, place: Place) -> Option<Commas> {
-        let chosen = self.choices.for_table(Topic::Commas, self.schema);
+        let chosen = self.choices.for_table(Topic::Commas, self.schema.name);
         let own = chosen.filter(|commas| self.find_all(commas.subject).contains(&place));
         let last = own.inspect(|commas| commas.choice.mark_used(self.schema.name)).last()?;
         Some(match last.said.to_lowercase().as_str() {

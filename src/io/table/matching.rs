@@ -49,7 +49,9 @@ impl Table {
     }
 
     pub fn is_chosen(&self, column: &Column) -> bool {
-        self.choices.for_table(Topic::Column, self.schema).any(|chosen| chosen.is_about(column))
+        self.choices
+            .for_table(Topic::Column, self.schema.name)
+            .any(|chosen| chosen.is_about(column.name))
     }
 
     pub fn is_read(&self, place: Place) -> bool {
@@ -107,8 +109,9 @@ impl Table {
     /// Applies `--column`.
     fn bind_chosen(&mut self) {
         let choices = self.choices.clone();
-        for chosen in choices.for_table(Topic::Column, self.schema) {
-            let Some(column) = self.schema.columns().find(|column| chosen.is_about(column)) else {
+        for chosen in choices.for_table(Topic::Column, self.schema.name) {
+            let Some(column) = self.schema.columns().find(|column| chosen.is_about(column.name))
+            else {
                 continue;
             };
             if !self.is_meant_for_this(&chosen, column) {

@@ -1,16 +1,16 @@
 //! The names in a table, which other cells refer to in any spelling.
 
+use std::cell;
+
 use anyhow::Result;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::Cell;
-use super::heading::without_accents;
+use super::keys::{Key, loose_key, packed_key};
 use crate::io::input::nearest_name;
 
-/// Most names are short, and there may be millions.
-pub type Key = SmallVec<u8, 16>;
+/// Each suggestion of a name reads every name.
+const MAX_SUGGESTIONS: usize = 100;
 
 pub struct Names {
     /// What they are names of.
@@ -21,6 +21,7 @@ pub struct Names {
     /// By their loose keys, where those differ. `None` if several share one.
     loose_places: FxHashMap<Key, Option<u32>>,
     respelt: Option<Respelt>,
+    suggestions: cell::Cell<usize>,
 }
 
 /// The first name that was taken for another spelling of an earlier one.
@@ -31,63 +32,6 @@ struct Respelt {
     place: usize,
 }
 
-/// Neither case, nor the kind and number of spaces, nor how an accent is stored tells names apart.
-pub fn key(name: &str) -> String {
-    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return name.to_ascii_lowercase();
-    }
-    let words =
-        name.split(|c: char| c.is_whitespace() || ['\0', '\u{200b}', '\u{feff}'].contains(&c));
-    let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ").to_lowercase();
-    if is_nfc_quick(name.chars()) == IsNormalized::Yes { name } else { name.nfc().collect() }
-}
-
-pub fn packed_key(name: &str) -> Key {
-    // One pass, since every name in a table gets it.
-    let mut packed = Key::from(name.trim_ascii().as_bytes());
-    let mut is_plain = true;
-    let mut previous = 0;
-    for byte in packed.as_mut_slice() {
-        is_plain &= byte.is_ascii_graphic() || *byte == b' ' && previous != b' ';
-        previous = *byte;
-        byte.make_ascii_lowercase();
-    }
-    if is_plain {
-        return packed;
-    }
-    key(name).into_bytes().into()
-}
-
-/// A key without what programs and typists add or drop: the zeros of `00123` and `123.0`, the
-/// space of `MATH 101`, a full stop at the end, and accents. `None` if it has none of these.
-fn loose_key(key: &[u8]) -> Option<Key> {
-    let is_loose_already = key.iter().all(u8::is_ascii_graphic)
-        && !key.starts_with(b"0")
-        && !key.ends_with(b".")
-        && !key.ends_with(b".0");
-    if is_loose_already {
-        return None;
-    }
-    let text = str::from_utf8(key).ok()?;
-    let digits = text.strip_suffix(".0").unwrap_or(text);
-    let mut loose = Key::new();
-    if digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let zeros =
-            digits.bytes().take(digits.len().saturating_sub(1)).take_while(|&byte| byte == b'0');
-        loose.extend(&digits.as_bytes()[zeros.count()..]);
-    } else {
-        let unaccented = (!text.is_ascii()).then(|| without_accents(text));
-        let bytes = unaccented.as_deref().unwrap_or(text).trim_end_matches('.').as_bytes();
-        let is_gap_before_number = |place: usize| {
-            let around = bytes.get(place.wrapping_sub(1)..place + 2);
-            matches!(around, Some([letter, b' ', b'0'..=b'9']) if letter.is_ascii_alphabetic())
-        };
-        let kept = (0..bytes.len()).filter(|&place| !is_gap_before_number(place));
-        loose.extend(kept.map(|place| bytes[place]));
-    }
-    (loose[..] != *key).then_some(loose)
-}
-
 /// Like `2.02E+11`, which a spreadsheet makes of a long number.
 fn is_rounded_off(name: &str) -> bool {
     name.as_bytes().get(1) == Some(&b'.') && name.contains("E+") && name.parse::<f64>().is_ok()
@@ -95,8 +39,15 @@ fn is_rounded_off(name: &str) -> bool {
 
 impl Names {
     pub fn new(noun: &'static str, limit: usize) -> Self {
-        let (places, loose_places) = Default::default();
-        Names { noun, limit, spellings: vec![], places, loose_places, respelt: None }
+        Names {
+            noun,
+            limit,
+            spellings: vec![],
+            places: FxHashMap::default(),
+            loose_places: FxHashMap::default(),
+            respelt: None,
+            suggestions: 0.into(),
+        }
     }
 
     pub fn of<'a>(noun: &'static str, names: impl Iterator<Item = &'a String>) -> Self {
@@ -145,9 +96,13 @@ impl Names {
         (key.is_ascii() || self.spellings[place].is_ascii()).then_some(place)
     }
 
-    /// Says that a name is unknown, and suggests another.
+    /// Says that a name is unknown, and suggests another unless many have been unknown.
     pub fn complaint(&self, name: &str) -> String {
-        let hint = nearest_name(name, self.spellings.iter().map(String::as_str));
+        let mut hint = String::new();
+        if self.suggestions.get() < MAX_SUGGESTIONS {
+            self.suggestions.update(|count| count + 1);
+            hint = nearest_name(name, self.spellings.iter().map(String::as_str));
+        }
         format!("there is no {} {name:.60?}{hint}", self.noun)
     }
 
@@ -242,4 +197,13 @@ fn loose_spellings_find_a_name_unless_they_could_be_another() {
     for name in ["1230", "Hưng", "7", "11", "1.10", "C++"] {
         assert_eq!(names.get(name), None, "{name}");
     }
+}
+
+#[test]
+fn only_the_first_unknown_names_get_a_suggestion() {
+    let names = Names::of("task", ["Drill".to_owned()].iter());
+    for _ in 0..MAX_SUGGESTIONS {
+        assert_eq!(names.complaint("Dril"), r#"there is no task "Dril" (did you mean "Drill"?)"#);
+    }
+    assert_eq!(names.complaint("Dril"), r#"there is no task "Dril""#);
 }

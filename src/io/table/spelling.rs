@@ -65,7 +65,7 @@ impl Table {
     /// What `--unit` says that a field's bare numbers count.
     pub fn chosen_unit(&self, place: Place) -> Option<&str> {
         let unit = self.fields[place].spelling.unit.get_or_init(|| {
-            let chosen = self.choices.for_table(Topic::Unit, self.schema);
+            let chosen = self.choices.for_table(Topic::Unit, self.schema.name);
             let own = chosen.filter(|unit| self.find_all(unit.subject).contains(&place));
             own.inspect(|unit| unit.choice.mark_used(self.schema.name))
                 .last()

@@ -7,6 +7,7 @@ use anyhow::Result;
 use chrono::NaiveDateTime;
 use rust_xlsxwriter::{Color, Format, FormatAlign, Workbook};
 
+use super::formulas::needs_guard;
 use super::seal::{SEALS, checksum, written};
 
 /// Under the header.
@@ -37,15 +38,6 @@ pub struct Grid {
     pub title: &'static str,
     pub header: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
-}
-
-/// Whether a spreadsheet would run the text, or would once a reader had taken its `'` away.
-fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
-}
-
-pub(super) fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(text)
 }
 
 impl Grid {

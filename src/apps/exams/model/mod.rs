@@ -12,8 +12,8 @@ use csp::{
 use rustc_hash::FxHashMap;
 
 use super::clique::Shared;
+use super::problem::times::{Length, Stage};
 use super::problem::{Placement, Problem, Rule, RuleKind, Timetable};
-use super::times::{Length, Stage};
 
 /// Past these sizes, the model leaves things out.
 const MAX_PAIRS: usize = 300_000;
@@ -30,6 +30,19 @@ pub enum Demand {
     Unavailable(usize),
     /// The seats of all the rooms of a group.
     Pool(usize),
+}
+
+impl Demand {
+    pub fn rule(self) -> Option<usize> {
+        match self {
+            Demand::Rule(rule) => Some(rule),
+            Demand::NoClash(..)
+            | Demand::Length(_)
+            | Demand::Seats(_)
+            | Demand::Unavailable(_)
+            | Demand::Pool(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,17 +105,7 @@ impl<'a> ExamModel<'a> {
         let start = |exam| this.of_period(exam, |p| problem.periods[p].timing.moment as i64);
         this.starts = (0..problem.exams.len()).map(start).collect();
 
-        let other = |rule: &Rule| {
-            if let RuleKind::Together(other) | RuleKind::Apart(other) | RuleKind::Before(other) =
-                rule.kind
-            {
-                other
-            } else {
-                rule.exam
-            }
-        };
-        let ruled: BTreeSet<usize> =
-            problem.rules.iter().flat_map(|rule| [rule.exam, other(rule)]).collect();
+        let ruled: BTreeSet<usize> = problem.rules.iter().flat_map(Rule::exams).collect();
         let is_whole =
             scope == Scope::Session && shared.iter().map(Vec::len).sum::<usize>() <= 2 * MAX_PAIRS;
         let included: BTreeSet<usize> =
@@ -129,10 +132,7 @@ impl<'a> ExamModel<'a> {
                 this.only_in(exam, |period| problem.periods[period].fits(&problem.exams[exam])),
             );
         }
-        let room_rules = problem
-            .rules
-            .iter()
-            .filter(|rule| matches!(rule.kind, RuleKind::InRooms(_) | RuleKind::Alone));
+        let room_rules = problem.rules.iter().filter(|rule| rule.is_about_rooms());
         let seated: BTreeSet<usize> = match this.is_exact {
             true => included.clone(),
             false => room_rules
@@ -301,7 +301,7 @@ impl<'a> ExamModel<'a> {
         self.demand(Demand::Pool(group), cumulative(loads, seats));
     }
 
-    fn rule(&self, &Rule { exam, ref kind, .. }: &Rule) -> Condition {
+    fn rule(&self, &Rule { exam, ref kind, lines: _ }: &Rule) -> Condition {
         let problem = self.problem;
         let start = |period: usize| problem.periods[period].timing.start;
         let whole = |exam: usize| (exam, problem.exams[exam].length());

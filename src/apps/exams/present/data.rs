@@ -40,7 +40,7 @@ impl Presentation<'_> {
         let fields = [
             ("stamp", json!(self.stamp)),
             ("warning", or_null(&Vec::from_iter(self.warnings()).join(" "))),
-            ("reason", json!(self.solved.obstacle.as_ref().map(|obstacle| &obstacle.words))),
+            ("reason", json!(self.solved.conflict.as_ref().map(|conflict| &conflict.words))),
             (
                 "faults",
                 verdict

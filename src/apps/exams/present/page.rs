@@ -126,7 +126,7 @@ impl Presentation<'_> {
                     }
                     @for warning in self.warnings() { p.warning { (warning) } }
                     @if !discretion.hides_causes {
-                        @if let Some(obstacle) = &self.solved.obstacle { pre { (obstacle.words) } }
+                        @if let Some(conflict) = &self.solved.conflict { pre { (conflict.words) } }
                         @if !self.is_valid() { ul { @for fault in &self.solved.verdict.faults { li { (fault.words) } } } }
                     }
                     @if self.with_students { (self.look_up(&rows)) }

@@ -84,11 +84,11 @@ impl Presentation<'_> {
 
     fn write_summary(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
         let (problem, verdict) = (self.problem, &self.solved.verdict);
-        if let Some(obstacle) = &self.solved.obstacle {
+        if let Some(conflict) = &self.solved.conflict {
             writeln!(
                 out,
                 "There is no valid timetable. {}\n\nThe least bad one that was found follows.",
-                obstacle.words
+                conflict.words
             )?;
         }
         self.warnings().try_for_each(|warning| writeln!(out, "{warning}"))?;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use anyhow::Result;
 
-use super::schema::EXAM;
+use super::columns::EXAM;
 use crate::io::table::evidence::{is_code, is_numbered_code};
 use crate::io::table::lists::{Commas, bracketed, items};
 use crate::io::table::{Cell, Names, Place, Table};
@@ -14,6 +14,13 @@ const MAX_COMMAS_IN_A_NAME: usize = 4;
 const MIN_SHARE_OF_LISTS: f64 = 0.25;
 /// Of a field with a row for each name. A few repeats may be namesakes, or slips.
 const MIN_VARIETY_OF_ONE_ROW_EACH: f64 = 0.9;
+
+/// How many exams a row holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Long,
+    Wide,
+}
 
 pub fn holds_lists(table: &Table, place: Place) -> bool {
     let is_list = |text: &str| {

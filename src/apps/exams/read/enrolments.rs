@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::cells::{Splitter, holds_lists};
+use super::columns::{CLASS_LISTS, EXAM, STUDENT, TICKS};
 use super::matrix::is_ticked;
-use super::schema::{CLASS_LISTS, EXAM, STUDENT, TICKS};
 use crate::exams::problem::{MAX_EXAMS_OF_A_STUDENT, MAX_STUDENTS};
 use crate::io::table::{Cell, Choice, Names, Reading, SHEET_TITLE, Table};
 

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use anyhow::{Error, Result};
 
 use super::cells::holds_lists;
+use super::columns::{BESIDE_THE_POINT, EXAM, ONE_EXAM, STUDENT};
 use super::matrix;
-use super::schema::{BESIDE_THE_POINT, EXAM, ONE_EXAM, STUDENT};
 use crate::io::table::evidence::is_numbered_code;
 use crate::io::table::{Choice, Column, Kind, Place, SHEET_TITLE, Table, Topic, Vocabulary};
 

@@ -4,8 +4,8 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::cells::holds_lists;
-use super::schema::{BESIDE_THE_POINT, CLASS_LISTS, EXAM, STUDENT};
+use super::cells::{Shape, holds_lists};
+use super::columns::{BESIDE_THE_POINT, CLASS_LISTS, EXAM, STUDENT};
 use super::{exam_keys, matrix, student_keys};
 use crate::io::table::evidence::{are_shaped_alike, is_numbered_code};
 use crate::io::table::source::Sheet;
@@ -15,13 +15,6 @@ use crate::io::table::{Choice, Choices, Column, Place, Table, Topic, Vocabulary,
 static OPTION: Vocabulary = Vocabulary::new(&[
     "core|compulsory|optional|elective|option|main|major|minor|additional| sub|subject|course|module|paper|exam| code|",
 ]);
-
-/// How many exams a row holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
-    Long,
-    Wide,
-}
 
 /// Some programs write an exam on one line, and its students in brackets on the next.
 pub fn pair_up_class_lists(sheet: &Sheet, _: &Choices) -> Option<Sheet> {

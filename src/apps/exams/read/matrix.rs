@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::layout::Shape;
-use super::schema::{BESIDE_THE_POINT, EXAM, STUDENT, TICKS};
+use super::cells::Shape;
+use super::columns::{BESIDE_THE_POINT, EXAM, STUDENT, TICKS};
 use super::student_keys;
 use crate::io::table::values::{is_numeral, truth};
 use crate::io::table::{Cell, Choice, Place, ROW_NUMBER, Table, Topic};

@@ -2,6 +2,7 @@
 
 mod benchmarks;
 mod cells;
+mod columns;
 mod enrolments;
 mod exam_keys;
 mod extra_time;

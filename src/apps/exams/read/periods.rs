@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use chrono::NaiveTime;
 
-use super::schema::{DATE, END, MINUTES, PENALTY, PERIOD, START};
+use super::columns::{DATE, END, MINUTES, PENALTY, PERIOD, START};
 use crate::exams::problem::{MAX_PENALTY, MAX_PERIODS, Period};
 use crate::io::table::{Cell, Hours, Names, Row, Table};
 

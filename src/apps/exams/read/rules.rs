@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::schema::{ONE_EXAM, RULE, VALUE};
+use super::columns::{ONE_EXAM, RULE, VALUE};
 use super::tables::Reader;
 use crate::exams::problem::{Problem, Rule, RuleKind};
 use crate::io::input::nearest_name;

@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 use anyhow::{Error, Result};
 use rustc_hash::FxHashSet;
 
-use super::cells::holds_lists;
-use super::layout::Shape;
-use super::schema::{BESIDE_THE_POINT, EXAM, STUDENT};
+use super::cells::{Shape, holds_lists};
+use super::columns::{BESIDE_THE_POINT, EXAM, STUDENT};
 use crate::exams::problem::MAX_EXAMS_OF_A_STUDENT;
 use crate::io::table::lists::{is_prose, items};
 use crate::io::table::{Choice, Place, ROW_NUMBER, Table, Topic, Vocabulary};

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::Session;
+use super::columns::*;
 use super::enrolments::Enrolments;
 use super::extra_time::read_extra_time;
 use super::periods::read_periods;

@@ -5,13 +5,13 @@
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use fastrand::Rng;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::moves::Mover;
 use super::state::State;
+use crate::apps::annealing::{Annealing, Cooling, Geometric};
 use crate::apps::limits::Limits;
 use crate::exams::home::MOVE_COST;
 use crate::exams::problem::Timetable;
@@ -39,18 +39,33 @@ const COLDEST: f64 = 0.25;
 /// As a multiple of the temperature.
 const SLACK: f64 = 0.6;
 
-struct Annealing<'a, 's> {
+/// The best state that any thread had at the latest stage.
+struct Leader<'a> {
+    half_stage: u32,
+    state: State<'a>,
+}
+
+struct Best {
+    cost: i64,
+    timetable: Timetable,
+}
+
+/// One timetable that is being cooled.
+struct Replica<'a> {
+    mover: Mover<'a>,
+    /// A moving average, since a hot timetable's cost is mostly noise.
+    average_cost: f64,
+}
+
+/// What the threads share.
+struct Team<'a, 's> {
     limits: &'s Limits,
-    started: Instant,
-    /// The moves of all threads: those allowed, and those made.
-    budget: u64,
+    /// Those of all threads.
     moves: AtomicU64,
-    hottest: f64,
     /// Exponential variates: a move is accepted if it adds less than one times the temperature.
     draws: Vec<f64>,
-    /// The latest stage that a thread has reached, with the best state at it.
-    leader: Mutex<(u32, State<'a>)>,
-    best: Mutex<(i64, Timetable)>,
+    leader: Mutex<Leader<'a>>,
+    best: Mutex<Best>,
 }
 
 /// Cools until the time limit, or for `budget` moves, whichever comes first. Returns the best
@@ -61,21 +76,22 @@ pub fn anneal(
     limits: &Limits,
     report: &(dyn Fn(&Timetable) + Sync),
 ) -> (Timetable, u64) {
-    let annealing = Annealing {
+    let hottest = first_temperature(&start);
+    let cooling =
+        Geometric { hottest, cool: COOL, coldest: COLDEST, cool_at: COOL_AT, temperature: hottest };
+    let annealing = Annealing::new(cooling, budget, limits.deadline);
+    let team = Team {
         limits,
-        started: Instant::now(),
-        budget,
         moves: 0.into(),
-        hottest: first_temperature(&start),
         draws: (0..DRAWS).map(|draw| -((draw as f64 + 0.5) / DRAWS as f64).ln()).collect(),
-        best: Mutex::new((start.cost(), start.timetable())),
-        leader: Mutex::new((0, start.clone())),
+        best: Mutex::new(Best::of(&start)),
+        leader: Mutex::new(Leader { half_stage: 0, state: start.clone() }),
     };
     on_threads(limits.threads, |thread| {
         let rng = Rng::with_seed(limits.seed.unwrap_or(0) << 10 | thread as u64);
-        annealing.run(&start, rng, if thread == 0 { report } else { &|_| {} });
+        team.run(annealing.clone(), &start, rng, if thread == 0 { report } else { &|_| {} });
     });
-    (annealing.best.into_inner().expect("no thread panicked").1, annealing.moves.into_inner())
+    (team.best.into_inner().expect("no thread panicked").timetable, team.moves.into_inner())
 }
 
 /// Hot enough for the heaviest exams to move.
@@ -97,67 +113,60 @@ fn first_temperature(state: &State) -> f64 {
     (HEAT * mean_square.sqrt()).max(10.0 * COOL)
 }
 
-impl<'a> Annealing<'a, '_> {
-    /// From 0 to 1, or `None` at the end.
-    fn progress(&self) -> Option<f64> {
-        let by_time = self.limits.deadline.map_or(0.0, |end| {
-            self.started.elapsed().as_secs_f64()
-                / end.saturating_duration_since(self.started).as_secs_f64()
-        });
-        let progress = by_time.max(self.moves.load(Relaxed) as f64 / self.budget as f64);
-        (progress < 1.0 && !self.limits.cancel.is_cancelled()).then_some(progress)
+impl Best {
+    fn of(state: &State) -> Self {
+        Best { cost: state.cost(), timetable: state.timetable() }
     }
+}
 
-    fn temperature(&self, progress: f64) -> f64 {
-        if progress < COOL_AT {
-            self.hottest * (COOL / self.hottest).powf(progress / COOL_AT)
-        } else {
-            COOL * (COLDEST / COOL).powf((progress - COOL_AT) / (1.0 - COOL_AT))
-        }
-    }
-
+impl<'a> Team<'a, '_> {
     /// How many timetables a thread can afford to start with.
-    fn replicas(&self, state: &State) -> f64 {
-        let seconds = self
-            .limits
-            .deadline
-            .map_or(f64::INFINITY, |end| end.saturating_duration_since(self.started).as_secs_f64());
-        let moves =
-            (seconds * MOVES_PER_SECOND).min(self.budget as f64 / self.limits.threads as f64);
+    fn replicas(&self, annealing: &Annealing<Geometric>, state: &State) -> f64 {
+        let own_budget = annealing.length() as f64 / self.limits.threads as f64;
+        let moves = (annealing.seconds() * MOVES_PER_SECOND).min(own_budget);
         (moves / (MOVES_PER_UNIT * state.periods.len() as f64)).clamp(1.0, MAX_REPLICAS).floor()
     }
 
-    fn run(&self, start: &State<'a>, mut rng: Rng, report: &dyn Fn(&Timetable)) {
-        let (level, most, mut half_stage, mut offered) =
-            (Level::new(), self.replicas(start), 0, i64::MAX);
-        // Each with a moving average of its cost, since a hot timetable's cost is mostly noise.
-        let mut replicas: Vec<(f64, Mover)> =
-            (0..most as usize).map(|_| (0.0, Mover::new(start.clone(), rng.fork()))).collect();
-        while let Some(progress) = self.progress() {
-            let temperature = self.temperature(progress);
-            for (average, mover) in &mut replicas {
-                dispatch!(level, simd => self.make_moves(simd, mover, temperature));
+    fn run(
+        &self,
+        mut annealing: Annealing<Geometric>,
+        start: &State<'a>,
+        mut rng: Rng,
+        report: &dyn Fn(&Timetable),
+    ) {
+        let level = Level::new();
+        let most = self.replicas(&annealing, start);
+        let mut half_stage = 0;
+        let mut offered = i64::MAX;
+        let replica =
+            |_| Replica { mover: Mover::new(start.clone(), rng.fork()), average_cost: 0.0 };
+        let mut replicas: Vec<Replica> = (0..most as usize).map(replica).collect();
+        while let Some(progress) = annealing.cool(self.moves.load(Relaxed))
+            && !self.limits.cancel.is_cancelled()
+        {
+            for Replica { mover, average_cost } in &mut replicas {
+                dispatch!(level, simd => self.make_moves(simd, mover, &annealing));
                 self.moves.fetch_add(MOVES_BETWEEN_CHECKS, Relaxed);
-                *average += (mover.state.cost() as f64 - *average) / AVERAGED_CHECKS;
+                *average_cost += (mover.state.cost() as f64 - *average_cost) / AVERAGED_CHECKS;
                 let mut best = self.best.lock().expect("no thread panicked");
-                if mover.state.cost() < best.0 {
-                    *best = (mover.state.cost(), mover.state.timetable());
+                if mover.state.cost() < best.cost {
+                    *best = Best::of(&mover.state);
                 }
-                if best.0 == 0 {
+                if best.cost == 0 {
                     return;
                 }
             }
             let share_left =
                 ((CULLING.end - progress) / (CULLING.end - CULLING.start)).clamp(0.0, 1.0);
             if replicas.len() as f64 > most.powf(share_left).ceil() {
-                replicas.sort_by(|a, b| a.0.total_cmp(&b.0));
+                replicas.sort_by(|a, b| a.average_cost.total_cmp(&b.average_cost));
                 replicas.pop();
             }
             let now = (2.0 * STAGES * progress) as u32;
             if std::mem::replace(&mut half_stage, now) != now {
-                report(&self.best.lock().expect("no thread panicked").1);
+                report(&self.best.lock().expect("no thread panicked").timetable);
                 if progress >= CULLING.end {
-                    self.meet(now, &mut replicas[0].1.state, &mut offered);
+                    self.meet(now, &mut replicas[0].mover.state, &mut offered);
                 }
             }
         }
@@ -168,26 +177,26 @@ impl<'a> Annealing<'a, '_> {
         let mut leader = self.leader.lock().expect("no thread panicked");
         if half_stage.is_multiple_of(2) {
             *offered = state.cost();
-            if leader.0 < half_stage || *offered < leader.1.cost() {
-                *leader = (half_stage, state.clone());
+            if leader.half_stage < half_stage || *offered < leader.state.cost() {
+                *leader = Leader { half_stage, state: state.clone() };
             }
-        } else if leader.0 + 1 == half_stage && leader.1.cost() < *offered {
-            state.clone_from(&leader.1);
+        } else if leader.half_stage + 1 == half_stage && leader.state.cost() < *offered {
+            state.clone_from(&leader.state);
         }
     }
 
     #[inline(always)]
-    fn make_moves<S: Simd>(&self, simd: S, mover: &mut Mover, temperature: f64) {
+    fn make_moves<S: Simd>(&self, simd: S, mover: &mut Mover, annealing: &Annealing<Geometric>) {
         let units = mover.state.periods.len() as u64;
-        mover.slack =
-            (SLACK * temperature) as i64 + mover.state.graph.problem.weights[Cost::MixedDurations];
+        mover.slack = (SLACK * annealing.cooling.temperature()) as i64
+            + mover.state.graph.problem.weights[Cost::MixedDurations];
         for _ in 0..MOVES_BETWEEN_CHECKS {
             let bits = mover.rng.u64(..);
             let unit = ((bits >> 32) * units) >> 32;
             mover.step(
                 simd,
                 unit as usize,
-                (temperature * self.draws[bits as usize % DRAWS]) as i64,
+                annealing.allowance(self.draws[bits as usize % DRAWS]) as i64,
             );
         }
     }

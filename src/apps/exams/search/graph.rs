@@ -1,14 +1,15 @@
 //! A session in the form that local search reads fastest. It never changes during a search.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
+use super::rules::{Pair, Rules};
 use crate::exams::clique::Shared;
 use crate::exams::home::Home;
-use crate::exams::problem::{Problem, RuleKind};
-use crate::exams::times::{Length, Stage};
+use crate::exams::problem::Problem;
+use crate::exams::problem::times::{Length, Stage};
 use crate::exams::weights::Cost;
 
 /// Rows of numbers by period, and sets of units, are padded to whole vectors.
@@ -111,19 +112,18 @@ pub fn toggle(set: &mut [Words], unit: usize) {
 }
 
 /// The unit of each exam, numbered from 0.
-fn units_of_exams(problem: &Problem) -> Vec<usize> {
+fn units_of_exams(problem: &Problem, rules: &Rules) -> Vec<usize> {
     let mut leaders: Vec<usize> = (0..problem.exams.len()).collect();
     let leader = |leaders: &[usize], exam| {
         std::iter::successors(Some(exam), |&e| Some(leaders[e]).filter(|&up| up != e))
             .fold(exam, usize::min)
     };
-    for rule in &problem.rules {
-        if let RuleKind::Together(other) = rule.kind {
-            let (a, b) = (leader(&leaders, rule.exam), leader(&leaders, other));
-            [a, b, rule.exam, other].into_iter().for_each(|exam| leaders[exam] = a.min(b));
-        }
+    for &Pair { exam, other } in &rules.together {
+        let [a, b] = [exam, other].map(|exam| leader(&leaders, exam));
+        [a, b, exam, other].into_iter().for_each(|exam| leaders[exam] = a.min(b));
     }
-    let (mut units, mut count) = (vec![], 0);
+    let mut units = vec![];
+    let mut count = 0;
     for (exam, &leader) in leaders.iter().enumerate() {
         units.push(if leader == exam { count } else { units[leader] });
         count += usize::from(leader == exam);
@@ -139,9 +139,12 @@ impl<'a> Graph<'a> {
         clashes: Clashes,
         home: &[Option<Home>],
     ) -> Result<Self> {
-        let (unit_of, periods) = (units_of_exams(problem), &problem.periods);
+        let rules = Rules::of(problem);
+        let unit_of = units_of_exams(problem, &rules);
+        let periods = &problem.periods;
         let count = unit_of.iter().max().map_or(0, |last| last + 1);
-        let (lanes, words) = (periods.len().div_ceil(16), count.div_ceil(512));
+        let lanes = periods.len().div_ceil(16);
+        let words = count.div_ceil(512);
         let reaches = problem.reaches();
         let overlapping = |p: usize| {
             let overlaps =
@@ -170,24 +173,25 @@ impl<'a> Graph<'a> {
             clashes,
         };
         unit_of.iter().enumerate().for_each(|(exam, &unit)| graph.units[unit].exams.push(exam));
-        graph.add_period_costs(&unit_of, home);
-        graph.add_pairs(&unit_of, shared)?;
+        graph.add_period_costs(&unit_of, &rules, home);
+        graph.add_pairs(&unit_of, &rules, shared)?;
         if problem.can_overlap() {
-            graph.add_waits(&unit_of, shared);
+            graph.add_waits(&unit_of, &rules, shared);
         }
-        graph.add_sittings(home)?;
+        graph.add_sittings(&rules, home)?;
         for (unit, costs) in graph.units.iter_mut().zip(graph.period_costs.chunks(periods.len())) {
             unit.periods = (0..periods.len() as u16)
                 .filter(|&period| costs[period as usize] < FORBIDDEN)
                 .collect();
         }
-        for (exams, students) in
-            problem.cohorts().into_iter().filter(|_| clashes == Clashes::Forbidden)
-        {
-            exams.iter().for_each(|&exam| {
-                graph.units[unit_of[exam as usize]].cohorts.push(graph.cohort_costs.len() as u32)
-            });
-            graph.cohort_costs.push(students * problem.weights[Cost::ThreeInADay]);
+        if clashes == Clashes::Forbidden {
+            for (exams, students) in problem.cohorts() {
+                let cohort = graph.cohort_costs.len() as u32;
+                for &exam in exams {
+                    graph.units[unit_of[exam as usize]].cohorts.push(cohort);
+                }
+                graph.cohort_costs.push(students * problem.weights[Cost::ThreeInADay]);
+            }
         }
         Ok(graph)
     }
@@ -199,8 +203,9 @@ impl<'a> Graph<'a> {
             .for_each(|period| self.period_costs[unit * count + period] = FORBIDDEN);
     }
 
-    fn add_period_costs(&mut self, unit_of: &[usize], home: &[Option<Home>]) {
-        let (problem, count) = (self.problem, self.problem.periods.len());
+    fn add_period_costs(&mut self, unit_of: &[usize], rules: &Rules, home: &[Option<Home>]) {
+        let problem = self.problem;
+        let count = problem.periods.len();
         for (exam, &unit) in unit_of.iter().enumerate() {
             let home = home.get(exam).and_then(Option::as_ref);
             self.units[unit].home =
@@ -211,19 +216,8 @@ impl<'a> Graph<'a> {
             }
             self.forbid(unit, |period| !problem.periods[period].fits(&problem.exams[exam]));
         }
-        for rule in &problem.rules {
-            self.forbid(unit_of[rule.exam], |period| match rule.kind {
-                RuleKind::InPeriod(wanted) => period != wanted,
-                RuleKind::NotInPeriod(barred) => period == barred,
-                RuleKind::ByPeriod(last) => {
-                    problem.periods[period].timing.start > problem.periods[last].timing.start
-                }
-                RuleKind::Together(_)
-                | RuleKind::Apart(_)
-                | RuleKind::Before(_)
-                | RuleKind::InRooms(_)
-                | RuleKind::Alone => false,
-            });
+        for (own, &unit) in rules.own.iter().zip(unit_of) {
+            self.forbid(unit, |period| own.is_barred.get(period) == Some(&true));
         }
     }
 
@@ -234,8 +228,8 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn add_pairs(&mut self, unit_of: &[usize], shared: &Shared) -> Result<()> {
-        let (problem, mut apart) = (self.problem, vec![vec![]; self.units.len()]);
+    fn add_pairs(&mut self, unit_of: &[usize], rules: &Rules, shared: &Shared) -> Result<()> {
+        let problem = self.problem;
         for (p, q) in
             (0..problem.periods.len()).flat_map(|p| (0..problem.periods.len()).map(move |q| (p, q)))
         {
@@ -246,20 +240,22 @@ impl<'a> Graph<'a> {
                 Clashes::Costly => CLASH_COST / 2 * i64::from(self.overlaps[p].contains(&q)),
             } as i32;
         }
-        for rule in &problem.rules {
-            let (RuleKind::Apart(other) | RuleKind::Before(other)) = rule.kind else { continue };
-            for (unit, other, is_first) in [
-                (unit_of[rule.exam], unit_of[other], true),
-                (unit_of[other], unit_of[rule.exam], false),
-            ] {
-                if matches!(rule.kind, RuleKind::Apart(_)) || unit == other {
-                    self.exclude(unit, other);
-                    apart[unit].push((other as u32, 0));
-                } else {
-                    let length = problem.exams[rule.exam].length();
-                    self.units[unit].orders.push(Order { other, is_first, length });
-                }
+        let mut apart = vec![vec![]; self.units.len()];
+        // A unit that must come before itself is as impossible as one that is apart from itself.
+        let (within_units, orders): (Vec<Pair>, Vec<Pair>) =
+            rules.before.iter().partition(|pair| unit_of[pair.exam] == unit_of[pair.other]);
+        for pair in rules.apart.iter().chain(&within_units) {
+            let [first, second] = [pair.exam, pair.other].map(|exam| unit_of[exam]);
+            for (unit, other) in [(first, second), (second, first)] {
+                self.exclude(unit, other);
+                apart[unit].push((other as u32, 0));
             }
+        }
+        for pair in orders {
+            let [first, second] = [pair.exam, pair.other].map(|exam| unit_of[exam]);
+            let length = problem.exams[pair.exam].length();
+            self.units[first].orders.push(Order { other: second, is_first: true, length });
+            self.units[second].orders.push(Order { other: first, is_first: false, length });
         }
         let heaviest = self.weights.as_flattened().iter().copied().max().unwrap_or(0);
         for (unit, mut neighbours) in apart.into_iter().enumerate() {
@@ -285,7 +281,7 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    fn add_waits(&mut self, unit_of: &[usize], shared: &Shared) {
+    fn add_waits(&mut self, unit_of: &[usize], rules: &Rules, shared: &Shared) {
         let problem = self.problem;
         self.units
             .iter_mut()
@@ -302,15 +298,13 @@ impl<'a> Graph<'a> {
                 add(exam, other, length_beside(other));
             }
         }
-        for rule in &problem.rules {
-            if let RuleKind::Apart(other) = rule.kind {
-                add(rule.exam, other, problem.exams[rule.exam].length());
-                add(other, rule.exam, problem.exams[other].length());
-            }
+        for &Pair { exam, other } in &rules.apart {
+            add(exam, other, problem.exams[exam].length());
+            add(other, exam, problem.exams[other].length());
         }
     }
 
-    fn add_sittings(&mut self, home: &[Option<Home>]) -> Result<()> {
+    fn add_sittings(&mut self, rules: &Rules, home: &[Option<Home>]) -> Result<()> {
         let problem = self.problem;
         let lengths =
             Vec::from_iter(BTreeSet::from_iter(problem.exams.iter().map(|exam| exam.minutes)));
@@ -319,25 +313,20 @@ impl<'a> Graph<'a> {
             lengths.len() * problem.rooms.len() * problem.periods.len() <= MAX_ROOM_CELLS,
             "rooms × periods × different exam lengths may be at most {MAX_ROOM_CELLS}"
         );
-        let mut rules = BTreeMap::<usize, Vec<&RuleKind>>::new();
-        problem.rules.iter().for_each(|rule| rules.entry(rule.exam).or_default().push(&rule.kind));
         for unit in &mut self.units {
             let first = self.sittings.len();
             for (&exam, &(group, size)) in unit.exams.iter().flat_map(|exam| {
                 problem.exams[*exam].sittings.iter().map(move |sitting| (exam, sitting))
             }) {
-                let (rules, home) = (
-                    rules.get(&exam).map_or(&[][..], Vec::as_slice),
-                    home.get(exam).and_then(Option::as_ref),
-                );
+                let own = &rules.own[exam];
+                let home = home.get(exam).and_then(Option::as_ref);
                 let is_allowed = |&room: &usize| {
-                    let bars = |rule: &&RuleKind| {
-                        let RuleKind::InRooms(named) = rule else { return false };
+                    let bars = |named: &&[usize]| {
                         problem.rooms[named[0]].group == group && !named.contains(&room)
                     };
                     problem.rooms[room].group == group
                         && (problem.can_split() || problem.rooms[room].seats >= size)
-                        && !rules.iter().any(bars)
+                        && !own.room_lists.iter().any(bars)
                 };
                 let cost = |room: usize| {
                     (
@@ -359,7 +348,7 @@ impl<'a> Graph<'a> {
                     exam,
                     size: size as i32,
                     length,
-                    is_alone: rules.contains(&&RuleKind::Alone),
+                    is_alone: own.is_alone,
                     rooms,
                     stages: problem.stages(exam, group),
                     home: home.map(Box::new),

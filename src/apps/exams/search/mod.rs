@@ -5,6 +5,7 @@ mod attempt;
 mod graph;
 mod moves;
 mod rooms;
+mod rules;
 mod start;
 mod state;
 

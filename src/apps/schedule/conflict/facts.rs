@@ -57,11 +57,33 @@ impl<'a> Facts<'a> {
     pub fn all(&self) -> Vec<Fact> {
         let mut facts = Vec::from_iter(self.calendars());
         for (index, task) in self.problem.tasks.iter().enumerate() {
+            let Task {
+                deadline,
+                pin,
+                release,
+                pauses,
+                // These are part of the task's own fact.
+                modes: _,
+                family: _,
+                priority: _,
+                bundle: _,
+                // These rule no schedule out.
+                job: _,
+                arrival: _,
+                due: _,
+                weight: _,
+                earlier: _,
+                name: _,
+                title: _,
+                line: _,
+                has_actual_end: _,
+                note: _,
+            } = task;
             facts.push(Fact::Task(index));
-            facts.extend(task.deadline.map(|_| Fact::Deadline(index)));
-            facts.extend(task.pin.map(|_| Fact::Pin(index)));
-            facts.extend((task.release > 0).then_some(Fact::Release(index)));
-            facts.extend((!task.pauses).then_some(Fact::Unbroken(index)));
+            facts.extend(deadline.map(|_| Fact::Deadline(index)));
+            facts.extend(pin.map(|_| Fact::Pin(index)));
+            facts.extend((*release > 0).then_some(Fact::Release(index)));
+            facts.extend((!pauses).then_some(Fact::Unbroken(index)));
         }
         facts.extend((0..self.problem.links.len()).map(Fact::Link));
         for (index, resource) in self.problem.resources.iter().enumerate() {
@@ -143,24 +165,38 @@ impl<'a> Facts<'a> {
                 resource.capacity = MAX_VALUE;
                 resource.is_machine = false;
             }
-            resource
-                .setups
-                .take_if(|_| resource.capacity > 1 || !holds(facts, Fact::Setups(index)));
-            resource.hours.take_if(|_| !holds(facts, Fact::Hours(Some(index))));
+            if resource.capacity > 1 || !holds(facts, Fact::Setups(index)) {
+                resource.setups = None;
+            }
+            if !holds(facts, Fact::Hours(Some(index))) {
+                resource.hours = None;
+            }
             part.resources.push(resource);
         }
         let place = |task: usize| tasks.partition_point(|&other| other < task);
         for &fact in facts {
-            if let Fact::Link(link) = fact {
-                let link = problem.links[link];
-                let [before, after] = [link.before, link.after].map(place);
-                let bypassed = link.bypassed.map(place);
-                part.links.push(Link { before, after, bypassed, ..link });
-                // Searches settle tasks in the order of the links, which may have lost this one.
-                let idle = |before| Link { least: -MAX_VALUE / 2, ..Link::new(before, after) };
-                part.links.extend(bypassed.map(idle));
-            } else if let Fact::Downtime(downtime) = fact {
-                part.downtimes.push(problem.downtimes[downtime].clone());
+            match fact {
+                Fact::Link(link) => {
+                    let link = problem.links[link];
+                    let [before, after] = [link.before, link.after].map(place);
+                    let bypassed = link.bypassed.map(place);
+                    part.links.push(Link { before, after, bypassed, ..link });
+                    // Searches settle tasks in the order of the links, which may have lost this one.
+                    let idle = |before| Link { least: -MAX_VALUE / 2, ..Link::new(before, after) };
+                    part.links.extend(bypassed.map(idle));
+                }
+                Fact::Downtime(downtime) => {
+                    part.downtimes.push(problem.downtimes[downtime].clone())
+                }
+                // These go with their task or resource.
+                Fact::Deadline(_)
+                | Fact::Pin(_)
+                | Fact::Task(_)
+                | Fact::Release(_)
+                | Fact::Unbroken(_)
+                | Fact::Capacity(_)
+                | Fact::Setups(_)
+                | Fact::Hours(_) => {}
             }
         }
         if holds(facts, Fact::Hours(None)) {
@@ -182,8 +218,12 @@ impl<'a> Facts<'a> {
             task.priority = whole.priority;
             task.bundle = whole.bundle;
         }
-        task.deadline = whole.deadline.filter(|_| holds(facts, Fact::Deadline(index)));
-        task.pin = whole.pin.filter(|_| holds(facts, Fact::Pin(index)));
+        if holds(facts, Fact::Deadline(index)) {
+            task.deadline = whole.deadline;
+        }
+        if holds(facts, Fact::Pin(index)) {
+            task.pin = whole.pin;
+        }
         if holds(facts, Fact::Release(index)) {
             task.release = whole.release;
         }

@@ -23,19 +23,6 @@ pub struct Conflict {
     pub is_minimal: bool,
 }
 
-/// A demand that no capacity meets. Tables refuse one as they are read.
-pub fn excessive_demand(problem: &Problem) -> Option<String> {
-    problem.tasks.iter().find_map(|task| {
-        let excesses = task.modes.iter().map(|mode| {
-            mode.held().iter().find(|&&(r, amount)| amount > problem.resources[r].capacity)
-        });
-        let &(resource, amount) = *excesses.collect::<Option<Vec<_>>>()?.first()?;
-        let (name, capacity) =
-            (&problem.resources[resource].name, problem.resources[resource].capacity);
-        Some(format!("task {} needs {amount} of {name}, whose capacity is {capacity}", task.name))
-    })
-}
-
 /// `Infeasible` only if that is proved for every reading of the facts.
 fn status(plan: &Facts, facts: &[Fact], limits: &Limits) -> Result<Status> {
     for part in plan.readings(facts)? {

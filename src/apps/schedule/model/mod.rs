@@ -133,9 +133,11 @@ impl<'a> ScheduleModel<'a> {
 
     /// In a classic problem, nothing gains by an end that is too late, so none is ruled out.
     fn add_times(&mut self, index: usize, is_classic: bool) {
-        let (problem, TaskVars { start, end, .. }) = (self.problem, &self.tasks[index]);
-        let (task, start, end) = (&problem.tasks[index], *start, *end);
-        let (present, least) = ([self.presence(index)], task.least_duration());
+        let problem = self.problem;
+        let TaskVars { start, end, modes: _ } = self.tasks[index];
+        let task = &problem.tasks[index];
+        let present = [self.presence(index)];
+        let least = task.least_duration();
         let bounds = [
             end.map(|end| end.ge(start + least)),
             task.pin.map(|pin| start.eq(pin)),
@@ -143,13 +145,19 @@ impl<'a> ScheduleModel<'a> {
         ];
         bounds.into_iter().flatten().for_each(|bound| self.require_if(&present, bound));
         for (place, mode) in task.modes.iter().enumerate() {
-            let (duration, pauses, mut rules) = (mode.duration, task.pauses, vec![]);
+            let duration = mode.duration;
+            let pauses = task.pauses;
+            let mut rules = vec![];
             let calendar = &problem.calendars[mode.calendar];
             let run = |part: fn((i64, i64)) -> i64| {
                 let calendar = calendar.clone();
                 move |from: i64| part(calendar.run(from, duration, pauses))
             };
-            rules.extend(end.filter(|_| duration > least).map(|end| end.ge(start + duration)));
+            if let Some(end) = end
+                && duration > least
+            {
+                rules.push(end.ge(start + duration));
+            }
             rules.extend((mode.calendar != 0).then(|| at_least(start, run(|run| run.0), start)));
             match end {
                 Some(end) if can_outlast(mode, duration, pauses) => {
@@ -158,7 +166,7 @@ impl<'a> ScheduleModel<'a> {
                     rules.push(at_least(-end, move |start| -finish(-start), -start));
                 }
                 Some(end) if !is_classic => rules.push(end.le(start + duration)),
-                _ => {}
+                Some(_) | None => {}
             }
             let used = [self.runs_in(index, &[place])];
             rules.into_iter().for_each(|rule| self.require_if(&used, rule));

@@ -7,7 +7,7 @@ use maud::{Html, html};
 
 use super::Presentation;
 use super::axis::Axis;
-use crate::schedule::setups::Changeover;
+use crate::schedule::problem::Changeover;
 
 pub const LANE: usize = 22;
 const PADDING: usize = 3;

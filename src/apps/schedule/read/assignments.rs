@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 
+use super::columns::ASSIGNED_TASK;
 use super::network::{Index, Network};
 use super::outline::Outline;
-use super::schema::ASSIGNED_TASK;
 use crate::io::table::{Choice, Row, Table, Topic};
 
 /// By row of the network, if there is a table.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::schema::*;
+use super::columns::*;
 use super::task_keys::is_linked;
 use crate::io::table::{Choice, Kind, Place, ROW_NUMBER, SHEET_TITLE, Table, Topic};
 

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::columns::{DURATION, ID, NAME, OUTLINE, PARENT, TASK};
 use super::network::Network;
-use super::schema::{DURATION, ID, NAME, OUTLINE, PARENT, TASK};
 use crate::io::table::{Cell, Kind, Place, Row, Table};
 use crate::schedule::clock::{DAY, WEEK};
 

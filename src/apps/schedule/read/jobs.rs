@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::columns::JOB;
 use super::groups::Groups;
-use super::schema::JOB;
 use crate::io::table::{Names, Row};
 use crate::schedule::problem::Problem;
 

@@ -1,7 +1,7 @@
 //! Links as databases export them: a row for each, with the kind and the lag in columns of their
 //! own. They are rewritten as Primavera lists them, as in `Dig: SS+2d; Permit`.
 
-use super::schema::AFTER;
+use super::columns::AFTER;
 use crate::io::table::heading::plain;
 use crate::io::table::lists::items;
 use crate::io::table::values::{Decimal, Span, Unit, number, span};

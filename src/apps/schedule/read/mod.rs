@@ -2,6 +2,7 @@
 
 mod assignments;
 mod benchmarks;
+mod columns;
 mod doubts;
 mod groups;
 mod hierarchy;

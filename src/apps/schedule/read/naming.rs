@@ -3,7 +3,7 @@
 use anyhow::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use super::schema::{ID, JOB, OUTLINE, STEP, TASK};
+use super::columns::{ID, JOB, OUTLINE, STEP, TASK};
 use crate::io::table::{Choice, Names, Place, ROW_NUMBER, Row, Table, Topic, key};
 
 /// By row. If any name is in several jobs, each gets its job in front. One that still repeats gets

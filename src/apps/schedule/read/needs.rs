@@ -9,17 +9,26 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::MAX_AMOUNT;
+use super::columns::{DURATION, EACH, NEEDS, RESOURCE, UNITS, WHO};
 use super::resources::{Resources, WHOLE, hundredths};
-use super::schema::{DURATION, EACH, NEEDS, RESOURCE, UNITS, WHO};
-use super::tasks::Work;
 use super::teams::Teams;
 use super::times::Times;
 use super::ways::{Way, check_count, shares};
+use crate::io::table::values::Span;
 use crate::io::table::{Cell, Choice, Row, Topic};
 use crate::schedule::problem::{Mode, Problem};
 
 /// Most plans repeat a few cells, which are parsed once.
 const MAX_REMEMBERED: usize = 50_000;
+
+/// How long a task takes: a setup, and a time for each of so many.
+#[derive(Clone, Copy)]
+pub struct Work {
+    pub setup: Span,
+    pub count: f64,
+    /// Unless `needs` gives it.
+    pub time: Option<Span>,
+}
 
 pub struct Needs<'a> {
     times: Times,

@@ -3,9 +3,9 @@
 use anyhow::{Error, Result};
 use smallvec::SmallVec;
 
+use super::columns::{AFTER, BEFORE, BESIDE_THE_POINT, ID, JOB, NAME, OUTLINE, PARENT, TASK};
 use super::links::{Fault, Links, Tie};
 use super::naming::FullNames;
-use super::schema::{AFTER, BEFORE, BESIDE_THE_POINT, ID, JOB, NAME, OUTLINE, PARENT, TASK};
 use super::steps;
 use super::times::Times;
 use crate::io::table::values::{integer, is_date};
@@ -151,7 +151,7 @@ impl<'a> Network<'a> {
             self.check_unread_links()?;
         }
         let mut ties = self.by_any_name(&sources)?;
-        ties.extend(steps::ties(self, &ties)?);
+        ties.extend(steps::ties(self.table, self.rows, &ties)?);
         Ok(ties)
     }
 

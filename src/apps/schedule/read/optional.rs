@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MAX_MODES;
+use super::columns::OPTIONAL;
 use super::links::Tie;
 use super::outline::Outline;
-use super::schema::OPTIONAL;
 use crate::io::table::Row;
 use crate::io::table::values::truth;
 use crate::schedule::problem::Task;

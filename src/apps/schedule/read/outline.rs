@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
+use super::columns::{AFTER, TASK};
 use super::links::Tie;
 use super::network::Network;
-use super::schema::{AFTER, TASK};
 use super::{MAX_MODES, hierarchy};
 
 const MAX_DEPTH: usize = 100;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
-use super::schema::{PRIORITY, WEIGHT};
+use super::columns::{PRIORITY, WEIGHT};
 use crate::io::table::values::integer;
 use crate::io::table::{Cell, Column, Table, Topic, Vocabulary};
 use crate::schedule::problem::Task;

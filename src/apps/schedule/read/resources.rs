@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::columns::{CAPACITY, FROM, HOURS, REASON, RESOURCE, RESOURCE_NAME, SKILLS, TO};
 use super::hours::parse_hours;
-use super::schema::{CAPACITY, FROM, HOURS, REASON, RESOURCE, RESOURCE_NAME, SKILLS, TO};
 use super::times::{Edge, Times};
 use super::{MAX_AMOUNT, MAX_RESOURCES};
 use crate::io::table::lists::items;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::columns::{FROM_FAMILY, RESOURCE, TIME, TO_FAMILY};
 use super::resources::{Resources, WHOLE, is_any};
-use super::schema::{FROM_FAMILY, RESOURCE, TIME, TO_FAMILY};
 use super::times::Times;
 use crate::io::table::{Cell, Choice, Names, Table, Topic, key};
 use crate::schedule::problem::Resource;

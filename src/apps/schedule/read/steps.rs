@@ -3,11 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::MAX_MODES;
+use super::columns::{JOB, STEP};
 use super::groups::Groups;
 use super::links::Tie;
-use super::network::Network;
-use super::schema::{JOB, STEP};
-use crate::io::table::{Names, key};
+use crate::io::table::{Names, Row, Table, key};
 
 struct Step {
     /// Steps without one make a job together.
@@ -16,10 +15,10 @@ struct Step {
     row: usize,
 }
 
-fn read_steps(network: &Network) -> Result<Vec<Step>> {
+fn read_steps(table: &Table) -> Result<Vec<Step>> {
     let mut jobs = Names::new("job", usize::MAX);
     let mut steps = vec![];
-    for (index, row) in network.table.rows().enumerate() {
+    for (index, row) in table.rows().enumerate() {
         let cell = row.get(&STEP);
         let number = cell.bare_number()?;
         if let Some(number) = cell.parse(|_| number.ok_or("must be a number"))? {
@@ -33,14 +32,14 @@ fn read_steps(network: &Network) -> Result<Vec<Step>> {
 
 /// Each step follows all of its job that have the next lower number, unless the `given` links
 /// within that job already join the two.
-pub fn ties(network: &Network, given: &[Tie]) -> Result<Vec<Tie>> {
-    if !network.table.has(&STEP) {
+pub fn ties(table: &Table, rows: &[Row], given: &[Tie]) -> Result<Vec<Tie>> {
+    if !table.has(&STEP) {
         return Ok(vec![]);
     }
-    let mut steps = read_steps(network)?;
+    let mut steps = read_steps(table)?;
     steps.sort_by(|a, b| a.job.cmp(&b.job).then(a.number.total_cmp(&b.number)));
-    let job_of = |row: usize| key(network.rows[row].get(&JOB).text);
-    let mut groups = Groups::new(network.rows.len());
+    let job_of = |row: usize| key(rows[row].get(&JOB).text);
+    let mut groups = Groups::new(rows.len());
     for tie in given.iter().filter(|tie| job_of(tie.before) == job_of(tie.after)) {
         groups.unite(tie.before, tie.after);
     }

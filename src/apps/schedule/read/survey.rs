@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use chrono::{DateTime, NaiveDate, NaiveDateTime};
 use rustc_hash::FxHashSet;
 
+use super::columns::*;
 use super::links::waits_in;
 use super::resources::Resources;
 use super::schema::*;

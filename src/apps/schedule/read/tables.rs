@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
 use super::Input;
+use super::columns::*;
 use super::hours::parse_hours;
 use super::resources::Resources;
 use super::schema::*;

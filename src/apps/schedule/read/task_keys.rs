@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::schema::*;
+use super::columns::*;
 use super::{link_columns, wide};
 use crate::io::table::heading::Heading;
 use crate::io::table::values::{Unit, is_numeral};

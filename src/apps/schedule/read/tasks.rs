@@ -3,17 +3,17 @@
 use anyhow::{Result, ensure};
 
 use super::assignments::Assignments;
+use super::columns::*;
 use super::doubts::check_columns;
 use super::jobs::assign_jobs;
 use super::links::Tie;
 use super::naming::FullNames;
-use super::needs::Needs;
+use super::needs::{Needs, Work};
 use super::network::Network;
 use super::optional::{bridges, bundle_jobs, mark_optional};
 use super::outline::Outline;
 use super::priorities::weigh;
 use super::resources::Resources;
-use super::schema::*;
 use super::times::{Edge, Times};
 use super::{MAX_AMOUNT, MAX_MODES, cycle_in_words};
 use crate::io::table::values::{Span, truth};
@@ -186,13 +186,4 @@ impl TaskReader<'_> {
         }
         Ok(Link { before, after: tie.after, is_from_start, working, least, most, bypassed: None })
     }
-}
-
-/// How long a task takes: a setup, and a time for each of so many.
-#[derive(Clone, Copy)]
-pub struct Work {
-    pub setup: Span,
-    pub count: f64,
-    /// Unless `needs` gives it.
-    pub time: Option<Span>,
 }

@@ -3,8 +3,8 @@
 use anyhow::{Error, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::columns::NEEDS;
 use super::resources::Resources;
-use super::schema::NEEDS;
 use crate::io::table::lists::{Commas, bracketed, items};
 use crate::io::table::{Cell, Kind, Place, Table, Vocabulary, key};
 

@@ -3,7 +3,8 @@
 
 use anyhow::Result;
 
-use super::schema::{DEADLINE, DUE, DURATION, JOB, NEEDS, STEP, TASK, TASKS, WEIGHT};
+use super::columns::{DEADLINE, DUE, DURATION, JOB, NEEDS, STEP, TASK, WEIGHT};
+use super::columns::{OPTIONAL_OF_TASKS, REQUIRED_OF_TASKS};
 use crate::io::table::heading::Heading;
 use crate::io::table::source::Sheet;
 use crate::io::table::values::{Unit, is_blank, is_numeral};
@@ -83,8 +84,9 @@ impl<'a> Wide<'a> {
             let is_machine = |&place: &Place| {
                 let heading = &headings[place];
                 let mut below = (header + 1..sheet.row_count()).map(|row| sheet.cell(row, place));
+                let mut known = REQUIRED_OF_TASKS.iter().chain(OPTIONAL_OF_TASKS);
                 !heading.text.is_empty()
-                    && TASKS.columns().all(|column| column.rank(heading).is_none())
+                    && known.all(|column| column.rank(heading).is_none())
                     && below
                         .find(|text| !is_blank(text))
                         .is_some_and(|text| Kind::Length.admits(text))

@@ -160,7 +160,7 @@ impl Book {
             if let Some(entry) = self.take_called(name).or_else(|| self.take_sheet_of_file(name)) {
                 entries.push(entry);
             } else if name.eq_ignore_ascii_case("none") {
-                choices.excuse(schema);
+                choices.excuse(schema.name);
             } else {
                 bail!("{}: there is no such sheet or file. {}", choice.origin(), self.titles());
             }

@@ -9,10 +9,11 @@ use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Style, Xls, Xlsx}
 
 use super::grid::{Grid, Position};
 use super::shown::Look;
-use super::workbook::{Archive, Tab};
 use super::xls_formats::Formats;
-use super::{Sheet, UNCALCULATED};
+use super::{Sheet, Tab, UNCALCULATED};
 use crate::io::input::read_bytes;
+
+pub type Archive = zip::ZipArchive<BufReader<File>>;
 
 const SPACES_PER_INDENT: usize = 2;
 const SECTOR_BYTES: usize = 512;

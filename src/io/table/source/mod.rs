@@ -19,6 +19,12 @@ pub const WORKBOOK_EXTENSIONS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
 /// Stands in a cell whose formula was saved without its result.
 pub const UNCALCULATED: &str = "#UNCALCULATED!";
 
+/// A sheet of a workbook, before it is read.
+pub struct Tab {
+    pub title: String,
+    pub is_hidden: bool,
+}
+
 /// One file or sheet, before its header is known.
 pub struct Page {
     /// As messages give it.

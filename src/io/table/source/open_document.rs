@@ -11,8 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::grid::{Grid, Position};
 use super::shown::{clock, faithful, iso_moment};
-use super::workbook::Tab;
-use super::{Sheet, UNCALCULATED};
+use super::{Sheet, Tab, UNCALCULATED};
 use crate::io::table::values::span;
 
 const MAX_SPACES: u32 = 100;

@@ -8,7 +8,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::sheet::{FIRST_ROWS, MAX_CELLS, MAX_COLUMNS, Sheet};
 use super::{Content, Page, foreign};
 use crate::io::input::{Source, stem};
-use crate::io::table::write::unguarded;
+use crate::io::table::formulas::unguarded;
 
 /// The likeliest first. A space stands for any run of them.
 pub const SEPARATORS: [u8; 5] = *b",;\t| ";

@@ -10,13 +10,11 @@ use std::sync::Once;
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use super::excel::{NewExcel, OldExcel};
-use super::{Content, Page, Sheet, WORKBOOK_EXTENSIONS, open_document};
+use super::excel::{Archive, NewExcel, OldExcel};
+use super::{Content, Page, Sheet, Tab, WORKBOOK_EXTENSIONS, open_document};
 use crate::io::input::{extension, stem};
 
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
-
-pub type Archive = ZipArchive<BufReader<File>>;
 
 pub struct Workbook {
     name: String,
@@ -24,11 +22,6 @@ pub struct Workbook {
     stem: String,
     pub tabs: Vec<Tab>,
     format: Format,
-}
-
-pub struct Tab {
-    pub title: String,
-    pub is_hidden: bool,
 }
 
 enum Format {

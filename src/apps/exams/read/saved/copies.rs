@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::entries::{Entry, Known, Sheet};
 use crate::exams::draft::Draft;
-use crate::exams::read::schema::{CAPACITY, END_SHOWN, NAMES, ONE_EXAM, TITLE_SHOWN};
+use crate::exams::read::columns::{CAPACITY, END_SHOWN, NAMES, ONE_EXAM, TITLE_SHOWN};
 use crate::io::table::{Hours, Row, Seal, key};
 
 impl Known<'_> {

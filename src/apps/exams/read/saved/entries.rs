@@ -5,7 +5,7 @@ use chrono::{NaiveTime, TimeDelta};
 use rustc_hash::FxHashMap;
 
 use crate::exams::problem::{MAX_SEATS, Problem, When};
-use crate::exams::read::schema::{
+use crate::exams::read::columns::{
     DATE, LENGTH_SHOWN, NAMES, ONE_EXAM, PERIOD, ROOM_IF_ANY, SEATS_TAKEN, STAMP, START,
 };
 use crate::exams::stamp::{StampedRow, split_stamp, stamp_of_rows};

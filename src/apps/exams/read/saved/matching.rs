@@ -10,13 +10,10 @@ use super::sheets::reconcile;
 use super::{BY_ROOM, BY_STUDENT, Purpose};
 use crate::exams::draft::{Draft, SavedExam, Share};
 use crate::exams::problem::Problem;
-use crate::exams::read::schema::ONE_EXAM;
+use crate::exams::read::columns::ONE_EXAM;
 use crate::exams::stamp::split_stamp;
 use crate::io::report::counted;
-use crate::io::table::{Names, Row, Seal, Table, key};
-
-/// Each suggestion of a name reads every name, so only early lines get one.
-const MAX_LINE_WITH_SUGGESTION: usize = 1000;
+use crate::io::table::{Row, Seal, Table, key};
 
 struct Matcher<'a> {
     known: &'a Known<'a>,
@@ -78,14 +75,6 @@ impl Matcher<'_> {
         Ok(())
     }
 
-    fn unknown(&mut self, row: Row, names: &Names, name: &str) {
-        if row.line() < MAX_LINE_WITH_SUGGESTION {
-            self.fault(row, names.complaint(name));
-        } else {
-            self.fault(row, format!("{name:.60?} is unknown"));
-        }
-    }
-
     fn check_count(&mut self, entry: &Entry) -> Result<()> {
         match entry.seats.map(|seats| seats as usize) {
             Some(seats) if !entry.students.is_empty() && seats != entry.students.len() => {
@@ -107,7 +96,7 @@ impl Matcher<'_> {
         } else if when.period.is_empty() && found.timed.is_none() {
             self.fault(*row, format!("no period has the date and start of {exam}"));
         } else if !when.period.is_empty() && found.named.is_none() {
-            self.unknown(*row, &self.known.periods, &when.period);
+            self.fault(*row, self.known.periods.complaint(&when.period));
         }
         match self.purpose {
             Purpose::Check => found.named.or(found.timed),
@@ -119,7 +108,7 @@ impl Matcher<'_> {
         let Known { problem, rooms, students, .. } = self.known;
         let room = rooms.get(entry.room);
         if room.is_none() && !entry.room.is_empty() {
-            self.unknown(entry.row, rooms, entry.room);
+            self.fault(entry.row, rooms.complaint(entry.room));
         }
         let entered = exam.map_or(&[][..], |exam| &problem.exams[exam].students);
         let is_for_room = |&&student: &&u32| {
@@ -158,7 +147,7 @@ impl Matcher<'_> {
     fn add(&mut self, entry: &Entry) -> Result<()> {
         let exam = self.known.exams.get(entry.exam);
         if exam.is_none() {
-            self.unknown(entry.row, &self.known.exams, entry.exam);
+            self.fault(entry.row, self.known.exams.complaint(entry.exam));
         }
         let period = self.period(entry);
         let share = self.share(entry, exam)?;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::entries::{Entry, Known};
 use crate::exams::draft::Draft;
 use crate::exams::problem::{Problem, When};
-use crate::exams::read::schema::PERIOD;
+use crate::exams::read::columns::PERIOD;
 use crate::io::table::key;
 
 /// What a row's period name, date and start come to.

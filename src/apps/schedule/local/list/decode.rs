@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::board::Board;
-use super::draft::{BROKEN, Draft, ENDS, Entry, MAKESPAN, Totals};
+use super::draft::{Draft, Entry, Totals};
 use crate::schedule::goal::Goal;
 use crate::schedule::handovers::Handovers;
 use crate::schedule::problem::{Link, Problem};
@@ -165,25 +165,37 @@ impl<'a> Decoder<'a> {
         self.book(index, &entry);
 
         let mut totals = draft.totals[place];
+        // In the order of `Goal`. A new goal lengthens the totals, so it cannot be forgotten here.
+        let [
+            makespan,
+            tardiness,
+            firm_tardiness,
+            late,
+            flow,
+            setup,
+            dropped,
+            moves,
+            shift,
+            all_handovers,
+            all_broken,
+            ends,
+        ] = &mut totals;
         if entry.is_dropped {
-            totals[Goal::Dropped as usize] += task.priority.unwrap_or(0);
+            *dropped += task.priority.unwrap_or(0);
         } else {
             let lateness = task.due.map_or(0, |due| (slot.end - due).max(0));
-            totals[MAKESPAN] = totals[MAKESPAN].max(slot.end);
-            totals[Goal::Tardiness as usize] += task.weight * lateness;
-            totals[Goal::FirmTardiness as usize] +=
-                if task.is_optional() { 0 } else { task.weight * lateness };
-            totals[Goal::Late as usize] += i64::from(lateness > 0);
-            totals[Goal::Flow as usize] +=
-                self.flow_starts[index].map_or(0, |from| slot.end - from);
-            totals[Goal::Setup as usize] += slot.setup;
-            totals[Goal::Shift as usize] +=
-                task.earlier.map_or(0, |e| (slot.start - e.start).abs());
-            totals[Goal::Handovers as usize] += handovers;
-            totals[BROKEN] += broken;
-            totals[ENDS] += slot.end;
+            *makespan = slot.end.max(*makespan);
+            *tardiness += task.weight * lateness;
+            *firm_tardiness += if task.is_optional() { 0 } else { task.weight * lateness };
+            *late += i64::from(lateness > 0);
+            *flow += self.flow_starts[index].map_or(0, |from| slot.end - from);
+            *setup += slot.setup;
+            *shift += task.earlier.map_or(0, |earlier| (slot.start - earlier.start).abs());
+            *all_handovers += handovers;
+            *all_broken += broken;
+            *ends += slot.end;
         }
-        totals[Goal::Moves as usize] += i64::from(task.is_moved(entry.placement()));
+        *moves += i64::from(task.is_moved(entry.placement()));
         draft.totals[place + 1] = totals;
         Ok(())
     }

@@ -17,6 +17,7 @@ use self::energy::{Energy, Gauge};
 use self::moves::Mover;
 use super::pace::Pace;
 use super::{LocalSearch, Member};
+use crate::apps::annealing::{Adaptive, Annealing};
 use crate::schedule::bounds::Margins;
 use crate::schedule::goal::{Goal, Stage};
 use crate::schedule::problem::{Placement, Problem, Schedule};
@@ -30,6 +31,10 @@ const CYCLE_GROWTH: u64 = 4;
 const LOOKAHEAD: usize = 128;
 /// Changes come from a window that sweeps the list, so that little of it is booked again.
 const WINDOW: usize = 48;
+const SWEEPS_BETWEEN_SORTS: usize = 2;
+const MIN_SWEEP: usize = 100;
+const MOVES_BETWEEN_COOLINGS: u64 = 64;
+const PLACES_BETWEEN_PROJECTIONS: usize = 16;
 
 fn minds_due_dates(mut goals: impl Iterator<Item = Goal>) -> bool {
     goals.any(Goal::is_about_due_dates)
@@ -86,19 +91,9 @@ pub fn tidied(problem: &Problem, goals: &[Goal], schedule: Schedule) -> Schedule
     }
 }
 
-struct Cycle {
-    length: u64,
-    moves: u64,
-    started: Instant,
-    temperature: f64,
-    /// The share of worsening moves to accept. The temperature follows it, whatever the units.
-    acceptance: f64,
-}
-
 pub struct Annealer<'a> {
     problem: &'a Problem,
     stage: &'a Stage,
-    deadline: Option<Instant>,
     decoder: Decoder<'a>,
     mover: Mover<'a>,
     dispatcher: Dispatcher,
@@ -108,7 +103,9 @@ pub struct Annealer<'a> {
     current: Draft,
     /// Equal to `current` between moves.
     trial: Draft,
-    cycle: Cycle,
+    annealing: Annealing<Adaptive>,
+    /// In this cycle.
+    moves: u64,
     gauge: Gauge<'a>,
     best: Member,
 }
@@ -121,13 +118,13 @@ impl<'a> Annealer<'a> {
         seed: u64,
         deadline: Option<Instant>,
     ) -> Self {
-        let (tasks, draft) = (problem.tasks.len(), Draft::of(problem, start));
+        let tasks = problem.tasks.len();
+        let draft = Draft::of(problem, start);
         let cost = if stage.goal.is_some() { stage.cost(problem, start) } else { i64::MAX };
         let length = FIRST_MOVES_PER_TASK * tasks as u64;
         let mut this = Annealer {
             problem,
             stage,
-            deadline,
             decoder: Decoder::new(problem, &Vec::from_iter(stage.goals())),
             mover: Mover::new(problem, seed),
             dispatcher: Dispatcher::new(
@@ -140,13 +137,8 @@ impl<'a> Annealer<'a> {
             rules_to_try: if problem.is_replan() { 0 } else { RULE_PATIENCE },
             current: draft.clone(),
             trial: draft,
-            cycle: Cycle {
-                length,
-                moves: 0,
-                started: Instant::now(),
-                temperature: 1.0,
-                acceptance: 0.0,
-            },
+            annealing: Annealing::new(Adaptive::new(tasks), length, deadline),
+            moves: 0,
             gauge: Gauge::new(problem, stage, start),
             best: Member { schedule: start.to_vec(), cost },
         };
@@ -184,31 +176,22 @@ impl<'a> Annealer<'a> {
         }
         self.decoder.board.truncate(0);
         self.rules_to_try -= 1;
-        self.cycle.started = Instant::now();
+        self.annealing.restart(self.annealing.length());
     }
 
-    /// Sets the share of moves to accept, and starts the next cycle when one ends.
+    /// Starts the next cycle when one ends.
     fn cool(&mut self) {
-        let (cycle, tasks) = (&mut self.cycle, self.problem.tasks.len() as u64);
-        let mut progress = cycle.moves as f64 / cycle.length as f64;
-        if let Some(left) = self.deadline.map(|end| end.saturating_duration_since(cycle.started)) {
-            // The clock takes over only in a cycle that would not end in time.
-            progress = progress.max(cycle.started.elapsed().div_duration_f64(left) - 0.02);
+        if self.annealing.cool(self.moves).is_some() {
+            return;
         }
-        let expected = (cycle.moves as f64 / progress.max(1e-9)).max(cycle.length as f64 / 100.0);
-        // A longer cycle has time to recover from a hotter start.
-        let first = (0.012 * (expected / tasks as f64).sqrt()).min(0.25);
-        cycle.acceptance = first * 0.02_f64.powf(progress);
-        if progress >= 1.0 {
-            (cycle.length, cycle.moves, cycle.started) =
-                (cycle.length.saturating_mul(CYCLE_GROWTH), 0, Instant::now());
-            self.gauge.next_cycle();
-            if self.rule.is_none() {
-                self.rules_to_try = RULE_PATIENCE;
-            }
-            if self.best.cost < i64::MAX {
-                self.load(&self.best.schedule.clone());
-            }
+        self.annealing.restart(self.annealing.length().saturating_mul(CYCLE_GROWTH));
+        self.moves = 0;
+        self.gauge.next_cycle();
+        if self.rule.is_none() {
+            self.rules_to_try = RULE_PATIENCE;
+        }
+        if self.best.cost < i64::MAX {
+            self.load(&self.best.schedule.clone());
         }
     }
 
@@ -217,23 +200,25 @@ impl<'a> Annealer<'a> {
         if self.rules_to_try > 0 {
             return self.try_rule();
         }
-        if self.cycle.moves.is_multiple_of(64) {
+        if self.moves.is_multiple_of(MOVES_BETWEEN_COOLINGS) {
             self.cool();
         }
-        self.cycle.moves += 1;
-        if self.cycle.moves.is_multiple_of(2 * tasks.max(100) as u64) {
+        self.moves += 1;
+        if self.moves.is_multiple_of((SWEEPS_BETWEEN_SORTS * tasks.max(MIN_SWEEP)) as u64) {
             // In order of start again, neighbours in the list are neighbours in time.
             self.load(&self.current.schedule());
         }
-        let place = (self.cycle.moves as usize + self.mover.rng.usize(..WINDOW)) % tasks;
+        let place = (self.moves as usize + self.mover.rng.usize(..WINDOW)) % tasks;
         let Some(changed) = self.mover.change(&mut self.trial, place) else { return };
         let gauge = self.gauge;
         let current = &self.current;
         let old = gauge.energy(current.total());
-        let slack = -self.cycle.temperature * self.mover.rng.f64().ln();
-        let (threshold, mut new) = (Energy { value: old.value + slack, ..old }, None);
+        let slack = self.annealing.allowance(-self.mover.rng.f64().ln());
+        let threshold = Energy { value: old.value + slack, ..old };
+        let mut new = None;
         let written = self.decoder.decode(&mut self.trial, changed.start, |place, totals| {
-            if place >= changed.end + LOOKAHEAD && place.is_multiple_of(16) {
+            if place >= changed.end + LOOKAHEAD && place.is_multiple_of(PLACES_BETWEEN_PROJECTIONS)
+            {
                 let projected = gauge.energy(&projection(current, place, totals));
                 new = Some(projected).filter(|&projected| projected > threshold);
             }
@@ -242,10 +227,7 @@ impl<'a> Annealer<'a> {
         let new = new.unwrap_or_else(|| gauge.energy(self.trial.total()));
         let is_accepted = new <= threshold;
         if new.is_invalid == old.is_invalid && new.value > old.value {
-            let miss = self.cycle.acceptance - f64::from(is_accepted);
-            let rate = 0.01 / self.cycle.acceptance.max(0.004).sqrt();
-            self.cycle.temperature =
-                (self.cycle.temperature * (1.0 + rate * miss)).clamp(1e-9, 1e15);
+            self.annealing.cooling.observe(is_accepted);
         }
         if is_accepted {
             self.current.copy(&self.trial, written);
@@ -259,7 +241,8 @@ impl<'a> Annealer<'a> {
 
 /// The final totals of a changed draft, if the rest of its list went as in the current one.
 fn projection(current: &Draft, place: usize, totals: &Totals) -> Totals {
-    let (last, before) = (current.total(), &current.totals[place]);
+    let last = current.total();
+    let before = &current.totals[place];
     let mut projected: Totals = std::array::from_fn(|i| last[i] + totals[i] - before[i]);
     projected[MAKESPAN] = last[MAKESPAN].max(totals[MAKESPAN]);
     projected

@@ -12,19 +12,25 @@ use self::tabu::Tabu;
 use super::LocalSearch;
 use super::pace::Pace;
 use super::population::{Member, Population};
-use crate::schedule::problem::{Mode, Placement, Problem};
+use crate::schedule::problem::{Link, Mode, Placement, Problem};
+use std::mem::replace;
 
 /// Whether each mode takes up one whole resource, and the precedences are chains.
 pub fn is_shop(problem: &Problem) -> bool {
-    let takes_one_machine = |mode: &Mode| matches!(mode.demands[..], [(resource, 1)] if problem.resources[resource].capacity == 1);
-    let mut is_linked = vec![[false; 2]; problem.tasks.len()];
-    let mut is_first_link =
-        |task: usize, side: usize| !std::mem::replace(&mut is_linked[task][side], true);
+    let takes_one_machine = |Mode { demands, duration: _, calendar: _ }: &Mode| {
+        let is_whole = |&(resource, amount): &(usize, i64)| {
+            amount == 1 && problem.resources[resource].capacity == 1
+        };
+        demands.len() == 1 && is_whole(&demands[0])
+    };
+    let mut has_successor = vec![false; problem.tasks.len()];
+    let mut has_predecessor = has_successor.clone();
+    let extends_chain = |link: &Link| {
+        !replace(&mut has_successor[link.before], true)
+            && !replace(&mut has_predecessor[link.after], true)
+    };
     problem.tasks.iter().flat_map(|task| &task.modes).all(takes_one_machine)
-        && problem
-            .links
-            .iter()
-            .all(|link| is_first_link(link.before, 0) && is_first_link(link.after, 1))
+        && problem.links.iter().all(extends_chain)
 }
 
 pub struct ShopSearch<'a> {

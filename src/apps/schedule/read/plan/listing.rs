@@ -7,13 +7,11 @@ use crate::io::table::lists::items;
 use crate::io::table::{Row, key};
 use crate::schedule::notes;
 use crate::schedule::problem::{Placement, Problem};
-use crate::schedule::read::schema::{
+use crate::schedule::read::columns::{
     END, NOTE, PLANNED_END, RESOURCE, SHOWN_DUE, SHOWN_JOB, START, TASK,
 };
 use crate::schedule::read::times::Edge;
 
-/// Each suggestion of a name reads every name.
-const MAX_FAULTS_WITH_SUGGESTION: usize = 20;
 const MAX_WAYS_NAMED: usize = 5;
 
 /// Where an end comes from, as far as the row shows.
@@ -57,12 +55,7 @@ impl SavedPlan {
             let name = row.get(&TASK).name()?;
             let line = row.line();
             let Some(task) = self.names.get(name) else {
-                let complaint = if faults.len() < MAX_FAULTS_WITH_SUGGESTION {
-                    self.names.complaint(name)
-                } else {
-                    format!("there is no task {name:?}")
-                };
-                faults.push(format!("line {line}: {complaint}"));
+                faults.push(format!("line {line}: {}", self.names.complaint(name)));
                 continue;
             };
             let entry = self.entry(problem, task, row)?;

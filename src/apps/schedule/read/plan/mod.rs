@@ -10,7 +10,8 @@ use anyhow::{Result, ensure};
 
 use self::listing::{Entry, Listing, Origin};
 use super::Input;
-use super::schema::{END, LATE_TASKS, PLAN, PLAN_BY_RESOURCE, START, TASK};
+use super::columns::{END, START, TASK};
+use super::schema::{LATE_TASKS, PLAN, PLAN_BY_RESOURCE};
 use super::times::{Edge, Times};
 use crate::io::table::values::{Unit, integer, number};
 use crate::io::table::{Cell, Names, Row, Table, View};

@@ -8,7 +8,7 @@ use crate::io::table::values::{integer, span};
 use crate::schedule::clock::Clock;
 use crate::schedule::problem::{Placement, Problem};
 use crate::schedule::read::MAX_AMOUNT;
-use crate::schedule::read::schema::{END, PLANNED_END, START};
+use crate::schedule::read::columns::{END, PLANNED_END, START};
 use crate::schedule::read::times::typed_date;
 
 impl SavedPlan {

@@ -6,7 +6,7 @@ use super::SavedPlan;
 use super::listing::members;
 use crate::io::table::{Row, Seal, Table};
 use crate::schedule::clock::Clock;
-use crate::schedule::read::schema::{END, RESOURCE, START, TASK};
+use crate::schedule::read::columns::{END, RESOURCE, START, TASK};
 use crate::schedule::read::times::Edge;
 
 impl SavedPlan {

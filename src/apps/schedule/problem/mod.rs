@@ -1,5 +1,10 @@
 //! One description of a scheduling problem, whatever file it came from.
 
+mod changeovers;
+mod unroll;
+
+pub use changeovers::Changeover;
+
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -153,6 +158,19 @@ impl Link {
 }
 
 impl Resource {
+    fn is_classic(&self) -> bool {
+        let Resource {
+            setups,
+            name: _,
+            capacity: _,
+            is_machine: _,
+            is_shared: _,
+            hours: _,
+            calendar: _,
+        } = self;
+        setups.is_none()
+    }
+
     pub fn amount_in_words(&self, amount: i64) -> String {
         format!("{amount}{}", if self.is_shared { "%" } else { "" })
     }
@@ -195,6 +213,33 @@ impl Task {
             has_actual_end: false,
             note: Box::default(),
         }
+    }
+
+    fn is_classic(&self) -> bool {
+        let Task {
+            release,
+            deadline,
+            pin,
+            priority,
+            // These bind only with calendars, setups or optional tasks.
+            pauses: _,
+            family: _,
+            bundle: _,
+            // These count only in goals other than the makespan.
+            job: _,
+            arrival: _,
+            due: _,
+            weight: _,
+            earlier: _,
+            // Every search keeps to the modes, and the rest is only shown.
+            modes: _,
+            name: _,
+            title: _,
+            line: _,
+            has_actual_end: _,
+            note: _,
+        } = self;
+        *release == 0 && deadline.is_none() && pin.is_none() && priority.is_none()
     }
 
     pub fn label(&self) -> &str {
@@ -244,13 +289,27 @@ impl Default for Problem {
 impl Problem {
     /// Whether it has only what benchmarks have: durations, demands and plain precedences.
     pub fn is_classic(&self) -> bool {
-        let is_plain = |task: &Task| {
-            task.release == 0 && task.deadline.or(task.pin).or(task.priority).is_none()
-        };
-        self.calendars.len() == 1
-            && self.tasks.iter().all(is_plain)
-            && self.links.iter().all(|link| *link == Link::new(link.before, link.after))
-            && self.resources.iter().all(|resource| resource.setups.is_none())
+        // No `..` here, so that a new feature cannot be forgotten. Hours and downtime show in the
+        // calendars.
+        let Problem {
+            tasks,
+            resources,
+            links,
+            calendars,
+            jobs: _,
+            families: _,
+            clock: _,
+            hours: _,
+            wait_hours: _,
+            wait_calendar: _,
+            downtimes: _,
+            last_end: _,
+            is_benchmark: _,
+        } = self;
+        calendars.len() == 1
+            && tasks.iter().all(Task::is_classic)
+            && links.iter().all(|link| *link == Link::new(link.before, link.after))
+            && resources.iter().all(Resource::is_classic)
     }
 
     pub fn is_replan(&self) -> bool {
@@ -287,8 +346,8 @@ impl Problem {
 
     /// 0 for a task that is dropped.
     pub fn end(&self, schedule: &[Placement], task: usize) -> i64 {
-        let (Placement { start, mode }, modes) = (schedule[task], &self.tasks[task].modes);
-        modes.get(mode).map_or(0, |mode| self.end_from(mode, start))
+        let Placement { start, mode } = schedule[task];
+        self.tasks[task].modes.get(mode).map_or(0, |mode| self.end_from(mode, start))
     }
 
     pub fn makespan(&self, schedule: &[Placement]) -> i64 {
@@ -296,8 +355,10 @@ impl Problem {
     }
 
     pub fn lateness(&self, schedule: &[Placement], task: usize) -> i64 {
-        let due = self.tasks[task].due.filter(|_| !schedule[task].is_dropped());
-        due.map_or(0, |due| (self.end(schedule, task) - due).max(0))
+        if schedule[task].is_dropped() {
+            return 0;
+        }
+        self.tasks[task].due.map_or(0, |due| (self.end(schedule, task) - due).max(0))
     }
 
     /// For each resource, the tasks that hold it in order of start, with their amounts.
@@ -322,8 +383,8 @@ impl Problem {
             releases[task.job] = releases[task.job].min(task.arrival);
         }
         let mut starts = Vec::from_iter(self.tasks.iter().map(|task| Some(releases[task.job])));
-        for link in &self.links {
-            starts[link.before].take_if(|_| self.is_within_job(link));
+        for link in self.links.iter().filter(|link| self.is_within_job(link)) {
+            starts[link.before] = None;
         }
         starts
     }
@@ -389,7 +450,8 @@ impl Problem {
 
     /// The tasks, each after its predecessors; or else a cycle of precedences.
     pub fn topological_order(&self) -> Result<Vec<usize>, Vec<usize>> {
-        let (successors, mut waiting) = (self.successors(), vec![0; self.tasks.len()]);
+        let successors = self.successors();
+        let mut waiting = vec![0; self.tasks.len()];
         self.links.iter().for_each(|link| waiting[link.after] += 1);
         let mut order: Vec<usize> = (0..waiting.len()).filter(|&task| waiting[task] == 0).collect();
         let mut next = 0;

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::problem::{Exam, Origin, Period, Problem, USUAL_MINUTES};
-use super::weights::Cost;
+use super::{Exam, Origin, Period, Problem, USUAL_MINUTES};
+use crate::exams::weights::Cost;
 
 /// Between the starts of periods that have no time. No exam is this long.
 const UNTIMED_GAP: i64 = 1 << 32;

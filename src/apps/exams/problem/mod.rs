@@ -1,5 +1,7 @@
 //! One description of an exam session, whatever files it came from.
 
+pub mod times;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,7 +10,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use jiff::tz::TimeZone;
 use smallvec::SmallVec;
 
-use super::times::Timing;
+use self::times::Timing;
 use super::weights::{ByCost, Cost};
 use crate::io::report::listed;
 
@@ -145,6 +147,49 @@ pub type Timetable = Vec<Placement>;
 /// For each exam, and each of its students in turn: their room, if they have one.
 pub type Seating = Vec<Vec<Option<usize>>>;
 
+impl Rule {
+    /// Its own, and any other that it names.
+    pub fn exams(&self) -> impl Iterator<Item = usize> {
+        let other = match self.kind {
+            RuleKind::Together(other) | RuleKind::Apart(other) | RuleKind::Before(other) => {
+                Some(other)
+            }
+            RuleKind::InPeriod(_)
+            | RuleKind::NotInPeriod(_)
+            | RuleKind::ByPeriod(_)
+            | RuleKind::InRooms(_)
+            | RuleKind::Alone => None,
+        };
+        std::iter::once(self.exam).chain(other)
+    }
+
+    /// The one that it names.
+    fn period(&self) -> Option<usize> {
+        match self.kind {
+            RuleKind::InPeriod(period)
+            | RuleKind::NotInPeriod(period)
+            | RuleKind::ByPeriod(period) => Some(period),
+            RuleKind::Together(_)
+            | RuleKind::Apart(_)
+            | RuleKind::Before(_)
+            | RuleKind::InRooms(_)
+            | RuleKind::Alone => None,
+        }
+    }
+
+    pub fn is_about_rooms(&self) -> bool {
+        match self.kind {
+            RuleKind::InRooms(_) | RuleKind::Alone => true,
+            RuleKind::Together(_)
+            | RuleKind::Apart(_)
+            | RuleKind::Before(_)
+            | RuleKind::InPeriod(_)
+            | RuleKind::NotInPeriod(_)
+            | RuleKind::ByPeriod(_) => false,
+        }
+    }
+}
+
 impl Student {
     pub fn has_extra_time(&self) -> bool {
         self.extra_minutes > 0 || self.extra_percent > 0.0
@@ -211,7 +256,9 @@ impl Problem {
             if self.origin == Origin::Itc2007 {
                 sittings.entry(0).or_insert(0);
             }
-            exam.sittings = sittings.into_iter().filter(|_| !self.rooms.is_empty()).collect();
+            if !self.rooms.is_empty() {
+                exam.sittings = sittings.into_iter().collect();
+            }
         }
         self.large_exams = large_exams;
         let mut by_size: Vec<&mut Exam> = self.exams.iter_mut().collect();
@@ -228,6 +275,11 @@ impl Problem {
                 .map(|number| Period { name: number.to_string(), ..Period::default() })
                 .collect(),
         );
+    }
+
+    /// The least number of periods that has each one that a rule names.
+    pub fn named_periods(&self) -> usize {
+        self.rules.iter().filter_map(Rule::period).max().map_or(0, |last| last + 1)
     }
 
     pub fn can_split(&self) -> bool {
@@ -260,10 +312,11 @@ impl Problem {
             .periods
             .windows(3)
             .any(|three| three[0].date.is_some() && three[0].date == three[2].date);
-        let (matters, mut cohorts) =
-            (has_long_day && self.weights[Cost::ThreeInADay] > 0, BTreeMap::new());
-        for student in self.students.iter().filter(|student| matters && student.exams.len() >= 3) {
-            *cohorts.entry(&student.exams[..]).or_default() += 1;
+        let mut cohorts = BTreeMap::new();
+        if has_long_day && self.weights[Cost::ThreeInADay] > 0 {
+            for student in self.students.iter().filter(|student| student.exams.len() >= 3) {
+                *cohorts.entry(&student.exams[..]).or_default() += 1;
+            }
         }
         cohorts
     }
@@ -280,8 +333,8 @@ impl Problem {
     }
 
     pub fn rule_in_words(&self, rule: &Rule) -> String {
-        let (exam, period) =
-            (|exam: &usize| &self.exams[*exam].name, |period: &usize| &self.periods[*period].name);
+        let exam = |exam: &usize| &self.exams[*exam].name;
+        let period = |period: &usize| &self.periods[*period].name;
         let demand = match &rule.kind {
             RuleKind::Together(other) => format!("together with {}", exam(other)),
             RuleKind::Apart(other) => format!("apart from {}", exam(other)),

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::clique::{Shared, large_clique};
 use super::model::{Demand, ExamModel, Scope};
+use super::problem::times::Length;
 use super::problem::{Problem, lines_in_words};
-use super::times::Length;
 use crate::apps::limits::Limits;
 use crate::io::report::{counted, listed};
 
@@ -15,31 +15,29 @@ const MAX_PERIODS_LISTED: usize = 6;
 const RULE_NODES: u64 = 200_000;
 
 #[derive(Debug)]
-pub struct Obstacle {
+pub struct Conflict {
     pub words: String,
-    /// Those that take part, if the engine found the cause.
+    /// Those that take part, if the engine found the conflict.
     pub demands: Vec<Demand>,
 }
 
-impl Obstacle {
+impl Conflict {
     pub fn rules(&self) -> impl Iterator<Item = usize> {
-        let rule =
-            |demand: &Demand| if let Demand::Rule(rule) = *demand { Some(rule) } else { None };
-        self.demands.iter().filter_map(rule)
+        self.demands.iter().filter_map(|demand| demand.rule())
     }
 }
 
 /// What is quick to prove, before any search for a timetable.
-pub fn quick_obstacle(
+pub fn quick_conflict(
     problem: &Problem,
     shared: &Shared,
     limits: &Limits,
-) -> Result<Option<Obstacle>> {
+) -> Result<Option<Conflict>> {
     let by_counting = too_long(problem)
         .or_else(|| (0..=problem.groups).find_map(|group| too_few_seats(problem, group)))
         .or_else(|| too_few_periods(problem, shared));
     match by_counting {
-        Some(words) => Ok(Some(Obstacle { words, demands: vec![] })),
+        Some(words) => Ok(Some(Conflict { words, demands: vec![] })),
         None => among_rules(problem, shared, limits),
     }
 }
@@ -48,11 +46,11 @@ pub fn among_rules(
     problem: &Problem,
     shared: &Shared,
     limits: &Limits,
-) -> Result<Option<Obstacle>> {
+) -> Result<Option<Conflict>> {
     if problem.rules.is_empty() {
         return Ok(None);
     }
-    conflict(
+    among_demands(
         problem,
         shared,
         &ExamModel::new(problem, shared, Scope::Rules),
@@ -189,19 +187,19 @@ fn demand_in_words(problem: &Problem, shared: &Shared, demand: Demand) -> String
 }
 
 /// A set of the model's demands that cannot all be met, if the engine finds one within the limits.
-pub fn conflict(
+pub fn among_demands(
     problem: &Problem,
     shared: &Shared,
     model: &ExamModel,
     limits: &Limits,
-) -> Result<Option<Obstacle>> {
-    let Some(conflict) = limits.solver(&model.model).conflict()? else { return Ok(None) };
+) -> Result<Option<Conflict>> {
+    let Some(found) = limits.solver(&model.model).conflict()? else { return Ok(None) };
     let mut demands: Vec<Demand> =
-        conflict.rules.iter().map(|rule| model.demands[rule.index]).collect();
-    demands.sort_by_key(|demand| !matches!(demand, Demand::Rule(_)));
-    let obstacle = Obstacle { words: String::new(), demands };
+        found.rules.iter().map(|rule| model.demands[rule.index]).collect();
+    demands.sort_by_key(|demand| demand.rule().is_none());
+    let conflict = Conflict { words: String::new(), demands };
     let mut lines: Vec<usize> =
-        obstacle.rules().flat_map(|rule| problem.rules[rule].lines.clone()).collect();
+        conflict.rules().flat_map(|rule| problem.rules[rule].lines.clone()).collect();
     lines.sort_unstable();
     let headline = match lines.len() {
         0 => format!("In {}, these cannot all hold:", counted(problem.periods.len(), "period")),
@@ -209,14 +207,13 @@ pub fn conflict(
         _ => format!("The rules on {} conflict:", lines_in_words(&lines)),
     };
     let mut details: Vec<String> =
-        obstacle.demands.iter().map(|&demand| demand_in_words(problem, shared, demand)).collect();
+        conflict.demands.iter().map(|&demand| demand_in_words(problem, shared, demand)).collect();
     if details.len() > MAX_LINES {
         let hidden = details.drain(MAX_LINES..).len();
         details.push(format!("… and {hidden} more"));
     }
-    details.extend(
-        (!conflict.minimal)
-            .then(|| "(Some of these may play no part: the search was cut short.)".to_owned()),
-    );
-    Ok(Some(Obstacle { words: format!("{headline}\n  {}", details.join("\n  ")), ..obstacle }))
+    if !found.minimal {
+        details.push("(Some of these may play no part: the search was cut short.)".to_owned());
+    }
+    Ok(Some(Conflict { words: format!("{headline}\n  {}", details.join("\n  ")), ..conflict }))
 }

@@ -6,5 +6,6 @@ pub mod exams;
 pub mod flatzinc;
 pub mod limits;
 mod meter;
+mod named;
 pub mod queens;
 pub mod schedule;

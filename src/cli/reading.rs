@@ -1,12 +1,14 @@
 //! The options that say how to read tables.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, bail};
 use clap::Args;
+use csp::io::Topic;
 
-use csp::io::report::OutputFile;
-use csp::io::table::{Book, Choice, Choices, Topic, with_way_on};
+/// An option and its value.
+#[derive(Clone)]
+pub struct Choice {
+    pub topic: Topic,
+    pub value: String,
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading tables (each is repeatable, and can be a row of settings)")]
@@ -48,35 +50,20 @@ pub struct Reading {
 
 /// A parser for an option's value.
 pub fn choice(topic: Topic) -> impl Fn(&str) -> Result<Choice, String> + Clone {
-    move |text| Choice::new(topic, text).map_err(|fault| format!("it {fault}"))
+    move |text| match topic.check(text) {
+        Ok(()) => Ok(Choice { topic, value: text.to_owned() }),
+        Err(fault) => Err(format!("it {fault}")),
+    }
 }
 
-/// Opens outputs that are no input of this run, and would be none of the next.
-pub fn open_outputs<'a, F: Copy>(
-    paths: impl IntoIterator<Item = &'a PathBuf>,
-    formats: &[(&str, F)],
-    book: &Book,
-) -> Result<Vec<(OutputFile, F)>> {
-    let inputs = Vec::from_iter(book.files.iter().map(PathBuf::as_path));
-    let files = OutputFile::open_all_by_extension(paths, formats, &inputs)?;
-    for (file, _) in &files {
-        if [file.path(), file.target()].into_iter().any(|path| book.would_read(path)) {
-            bail!(
-                "cannot write {}: the next run would take it for one of the tables in its folder. Give it another name or folder",
-                file.path().display()
-            );
-        }
-    }
-    Ok(files)
+/// This run as it was typed, for a refusal that ends with a command to paste.
+pub fn command() -> impl Iterator<Item = String> {
+    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    ["csp".to_owned()].into_iter().chain(typed)
 }
 
 impl Reading {
-    /// Reads with these choices and the command's `own`. A refusal ends with a command to paste.
-    pub fn run<'a, T>(
-        &'a self,
-        own: impl IntoIterator<Item = &'a Choice>,
-        read: impl Fn(Choices) -> Result<T>,
-    ) -> Result<T> {
+    pub fn choices(&self) -> impl Iterator<Item = &Choice> {
         let Reading {
             column,
             filter,
@@ -92,8 +79,6 @@ impl Reading {
         } = self;
         let all =
             [column, filter, ignore, table, header, fill, unit, commas, dates, decimal, clock];
-        let choices = all.into_iter().flatten().chain(own).cloned().collect();
-        let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-        with_way_on(&Vec::from_iter(["csp".to_owned()].into_iter().chain(typed)), &choices, read)
+        all.into_iter().flatten()
     }
 }

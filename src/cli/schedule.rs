@@ -5,23 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
-use csp::Status;
-use serde_json::{Map, Value, json};
-
-use super::output::save_and_print;
-use super::reading::{Reading, choice, open_outputs};
-use super::{Common, Exit, note, stop_on_signal};
+use clap::Args;
+use clap::builder::{PossibleValue, TypedValueParser};
 use csp::Limits;
-use csp::io::table::{Choice, Choices, Topic};
-use csp::schedule::bounds::excessive_demand;
-use csp::schedule::check::Checker;
-use csp::schedule::conflict::Conflict;
-use csp::schedule::goal::{Goal, Goals};
-use csp::schedule::present::{Presentation, gap};
-use csp::schedule::problem::{Problem, Schedule as Plan};
-use csp::schedule::read::{Input, SavedPlan, read};
-use csp::schedule::solve::{Score, solve};
+use csp::io::{Format, OutputFile, Topic};
+use csp::schedule::{Builder, Goal, Outcome, Plan, Score};
+
+use super::output::{note, save_and_print};
+use super::progress::Progress;
+use super::reading::{Choice, Reading, choice, command};
+use super::{Common, Exit, stop_on_signal, values};
 
 /// Schedule tasks on machines and people, around working hours and due dates
 #[derive(Args)]
@@ -45,7 +38,7 @@ pub struct Schedule {
         alias = "minimize",
         value_name = "GOALS",
         value_delimiter = ',',
-        ignore_case = true
+ ignore_case = true, value_parser = goal()
     )]
     minimise: Vec<Goal>,
     /// When the plan starts [default: its first release or pin]
@@ -77,7 +70,7 @@ pub struct Schedule {
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     check: Option<PathBuf>,
     /// What to print
-    #[arg(long, default_value = "text", ignore_case = true)]
+    #[arg(long, default_value = "text", ignore_case = true, value_parser = values::format(&PRINTED))]
     format: Format,
     #[command(flatten)]
     reading: Reading,
@@ -85,167 +78,89 @@ pub struct Schedule {
     pub(super) common: Common,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// A summary with a Gantt chart
-    Text,
-    /// The columns task, start, end and resource, and more for tables
-    Csv,
-    /// One object, with the status, bound and statistics
-    Json,
-    #[value(skip)]
-    Workbook,
-    #[value(skip)]
-    Picture,
-    #[value(skip)]
-    Page,
-}
-
-const EXTENSIONS: [(&str, Format); 6] = [
-    ("csv", Format::Csv),
-    ("json", Format::Json),
-    ("txt", Format::Text),
-    ("xlsx", Format::Workbook),
-    ("svg", Format::Picture),
-    ("html", Format::Page),
+const PRINTED: [(Format, &str); 3] = [
+    (Format::Text, "A summary with a Gantt chart"),
+    (Format::Csv, "The columns task, start, end and resource, and more for tables"),
+    (Format::Json, "One object, with the status, bound and statistics"),
 ];
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
-const MAX_FAULTS_SHOWN: usize = 50;
 
-/// A plan from a file, or the ways in which its rows do not fit the tasks.
-type Listed = Result<Plan, Vec<String>>;
-
-/// How a search or a check ended.
-struct Answer {
-    exit: Exit,
-    /// Only a valid one.
-    schedule: Option<Plan>,
-    scores: Vec<Score>,
-    /// What text begins with.
-    verdict: Option<String>,
-    fields: Map<String, Value>,
+fn goal() -> impl TypedValueParser<Value = Goal> {
+    values::one_of(
+        Goal::offered().map(|goal| (goal, PossibleValue::new(goal.name()).help(goal.meaning()))),
+    )
 }
 
 impl Schedule {
+    fn builder(&self) -> Builder {
+        let mut builder = Plan::builder();
+        builder.read(&self.input).command(command()).minimise(self.minimise.iter().copied());
+        let own = [&self.start, &self.hours, &self.day, &self.machines, &self.priorities];
+        for choice in self.reading.choices().chain(own.into_iter().flatten()).chain(&self.capacity)
+        {
+            builder.choose(choice.topic, &choice.value);
+        }
+        if let Some(path) = &self.from {
+            builder.start_from(path);
+        }
+        if let Some(now) = &self.now {
+            builder.now(now);
+        }
+        builder
+    }
+
     pub(super) fn run(&self) -> Result<Exit> {
         let mut limits = self.common.limits();
         // A work limit alone must give the same result on a slow machine as on a fast one.
         if self.common.time_limit.is_none() && limits.work.is_none() {
             limits.deadline = Some(limits.started + DEFAULT_TIME_LIMIT);
         }
-        let own = [&self.start, &self.hours, &self.day, &self.machines, &self.priorities]
-            .into_iter()
-            .flatten()
-            .chain(&self.capacity);
-        let (Input { problem, goals, book, .. }, checked) =
-            self.reading.run(own, |choices| self.read(choices))?;
-        let files = open_outputs(&self.common.output, &EXTENSIONS, &book)?;
-        book.account.lines().iter().for_each(note);
-        let goals =
-            Goals::new(if self.minimise.is_empty() { &goals } else { &self.minimise }, &problem);
-        let mut answer = match checked {
-            Some(listed) => judge(&problem, goals.own.unwrap_or(Goal::Makespan), listed),
-            None => self.search(&problem, &goals, &limits)?,
-        };
-        answer.fields.extend(book.account.json());
-        let shown =
-            answer.schedule.as_ref().map(|plan| Presentation::new(&problem, plan, &answer.scores));
-        let write = |format: Format, out: &mut dyn Write| -> Result<()> {
-            if let (Format::Text, Some(verdict)) = (format, &answer.verdict) {
-                writeln!(out, "{verdict}")?;
-            }
-            match (format, &shown) {
-                (Format::Text, Some(shown)) => shown.write_text(out)?,
-                (Format::Csv, Some(shown)) => shown.write_csv(out)?,
-                (Format::Json, Some(shown)) => shown.write_json(answer.fields.clone(), out)?,
-                (Format::Workbook, Some(shown)) => shown.write_workbook(out)?,
-                (Format::Picture, Some(shown)) => shown.write_picture(out)?,
-                (Format::Page, Some(shown)) => shown.write_page(out)?,
-                (Format::Json, None) => writeln!(out, "{}", json!(answer.fields))?,
-                (_, None) => {}
+        if let Some(path) = &self.check {
+            let outcome = self.builder().check(path)?;
+            let files = self.open_outputs(outcome.plan())?;
+            let exit = if outcome.is_valid() { Exit::Solved } else { Exit::NoSolution };
+            return self.publish(&outcome, files).map(|()| exit);
+        }
+        let plan = self.builder().build()?;
+        let files = self.open_outputs(&plan)?;
+        let outcome = search(&plan, &limits)?;
+        let exit = self.common.conclude("learning and local search", outcome.summary());
+        self.publish(&outcome, files).map(|()| exit)
+    }
+
+    /// Says what was read, too.
+    fn open_outputs(&self, plan: &Plan) -> Result<Vec<(OutputFile, Format)>> {
+        let files = plan.open_outputs(&self.common.output)?;
+        plan.notes().iter().for_each(note);
+        Ok(files)
+    }
+
+    fn publish(&self, outcome: &Outcome, mut files: Vec<(OutputFile, Format)>) -> Result<()> {
+        // Rows have no place for it.
+        if self.format == Format::Csv
+            && let Some(verdict) = outcome.verdict()
+        {
+            note(verdict);
+        }
+        files.retain(|&(_, format)| outcome.can_write(format));
+        save_and_print(files, self.format, outcome.is_valid(), |format, out: &mut dyn Write| {
+            if outcome.can_write(format) {
+                outcome.write(format, out)?;
             }
             Ok(())
-        };
-        answer.verdict.iter().filter(|_| self.format == Format::Csv).for_each(note);
-        let tells_why =
-            |format| format == Format::Json || format == Format::Text && answer.verdict.is_some();
-        let wanted = files.into_iter().filter(|file| shown.is_some() || tells_why(file.1));
-        save_and_print(wanted, self.format, answer.exit == Exit::Solved, write)
-            .map(|()| answer.exit)
-    }
-
-    /// The problem, as it stands after any earlier plan, and the plan to check if there is one.
-    fn read(&self, choices: Choices) -> Result<(Input, Option<Listed>)> {
-        let mut input = read(&self.input, choices)?;
-        if let Some(path) = &self.from {
-            let remarks = SavedPlan::open(path, &mut input)?
-                .start_from(&mut input.problem, self.now.as_deref())?;
-            input.book.account.remarks.extend(remarks.into_iter().take(MAX_FAULTS_SHOWN));
-        }
-        let mut checked = None;
-        if let Some(path) = &self.check {
-            let claim = SavedPlan::open(path, &mut input)?.claim(&mut input.problem)?;
-            input.book.account.remarks.extend(claim.remarks);
-            checked = Some(claim.schedule);
-        }
-        input.book.check_choices()?;
-        Ok((input, checked))
-    }
-
-    fn search(&self, problem: &Problem, goals: &Goals, limits: &Limits) -> Result<Answer> {
-        stop_on_signal(limits);
-        let solved = solve(problem, goals, limits, |score| {
-            let seconds = limits.started.elapsed().as_secs_f64();
-            let Score { goal, value, bound, .. } = score;
-            note(format_args!(
-                "{seconds:7.2} s  {} {value}  bound {bound}  gap {}",
-                goal.name(),
-                gap(score)
-            ));
-        })?;
-        let (mut fields, mut verdict) = (solved.summary.json(), None);
-        if solved.summary.status == Status::Infeasible {
-            let words = match excessive_demand(problem) {
-                Some(cause) => format!("There is no schedule: {cause}."),
-                None => Conflict::of(problem, limits)?.words(problem),
-            };
-            fields.insert("conflict".to_owned(), words.lines().map(str::trim).collect());
-            verdict = Some(words);
-        }
-        let exit = self.common.conclude("learning and local search", &solved.summary);
-        Ok(Answer { exit, schedule: solved.schedule, scores: solved.scores, verdict, fields })
+        })
     }
 }
 
-fn judge(problem: &Problem, goal: Goal, listed: Listed) -> Answer {
-    let (faults, value) = match &listed {
-        Ok(schedule) => {
-            let checker = Checker::judge(problem, schedule);
-            let value = checker.faults.is_empty().then(|| checker.value(goal));
-            (checker.faults, value)
-        }
-        Err(faults) => (faults.clone(), None),
-    };
-    let schedule = value.and(listed.ok());
-    let (exit, verdict, fields) = match value {
-        Some(value) => {
-            let shown =
-                if goal.is_time() { problem.clock.length(value) } else { value.to_string() };
-            let verdict = format!("The schedule is valid, with {} {shown}.", goal.name());
-            (
-                Exit::Solved,
-                verdict,
-                json!({ "status": "feasible", "objective": value, "faults": faults }),
-            )
-        }
-        None => {
-            let mut lines: Vec<String> = faults.iter().take(MAX_FAULTS_SHOWN).cloned().collect();
-            let hidden = faults.len() - lines.len();
-            lines.extend((hidden > 0).then(|| format!("… and {hidden} more")));
-            let verdict = format!("The schedule is not valid:\n  {}", lines.join("\n  "));
-            (Exit::NoSolution, verdict, json!({ "status": "infeasible", "faults": faults }))
-        }
-    };
-    let fields = fields.as_object().cloned().unwrap_or_default();
-    Answer { exit, schedule, scores: vec![], verdict: Some(verdict), fields }
+fn search(plan: &Plan, limits: &Limits) -> Result<Outcome> {
+    stop_on_signal(limits);
+    let progress = Progress::new(limits);
+    Ok(plan.solve_with(limits, |score| {
+        let Score { goal, value, bound, .. } = score;
+        progress.line(format_args!(
+            "{} {value}  bound {bound}  gap {:.1}%",
+            goal.name(),
+            score.gap()
+        ));
+    })?)
 }

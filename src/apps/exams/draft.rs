@@ -115,9 +115,26 @@ impl SavedExam {
 }
 
 impl Draft {
+    /// The least number of periods that has each one in use.
+    pub fn periods_used(&self) -> usize {
+        let periods = self.exams.iter().flatten().filter_map(|saved| saved.period);
+        periods.max().map_or(0, |last| last + 1)
+    }
+
+    /// Forgets the periods from this one on, which no exam of the session is in.
+    pub fn truncate_periods(&mut self, count: usize) {
+        for saved in self.exams.iter_mut().flatten().chain(&mut self.dropped) {
+            saved.period.take_if(|period| *period >= count);
+            saved.stand_in.take_if(|period| *period >= count);
+        }
+    }
+
     /// Works out who sat where, as far as the counts show it.
     pub fn infer_students(&mut self, problem: &Problem) {
-        for (exam, saved) in self.exams.iter_mut().enumerate().filter(|_| !self.hides_seating) {
+        if self.hides_seating {
+            return;
+        }
+        for (exam, saved) in self.exams.iter_mut().enumerate() {
             saved.iter_mut().for_each(|saved| saved.infer_students(problem, exam));
         }
     }

@@ -1,20 +1,55 @@
-//! Exam timetabling: read, model, improve, check and present.
+//! Exam timetables with no clashes, that are kind to students.
+//!
+//! Read or build a [`Session`], solve it, and inspect or write the [`Outcome`]:
+//!
+//! ```
+//! use csp::Limits;
+//! use csp::exams::{Audience, Rule, Session};
+//! use csp::io::Format;
+//!
+//! let session = Session::builder()
+//!     .enrol("Ann", ["Art", "Biology"])
+//!     .enrol("Bob", ["Biology", "Chemistry"])
+//!     .rule("Biology", Rule::Before("Art"))
+//!     .build()?;
+//! let outcome = session.solve(&Limits::default())?;
+//! assert!(outcome.is_valid());
+//! assert_eq!(outcome.periods(), 2);
+//! assert_eq!(outcome.sittings()[0].exam, "Biology");
+//! outcome.write(Format::Csv, Audience::Public, std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod changes;
-pub mod check;
+#![warn(missing_docs)]
+
+mod builder;
+mod changes;
+mod check;
 mod clique;
 mod conflict;
-pub mod draft;
-pub mod fewest;
-pub mod home;
+mod draft;
+mod fewest;
+mod home;
 mod model;
-pub mod present;
-pub mod problem;
-pub mod read;
+mod outcome;
+mod parts;
+mod present;
+mod problem;
+mod read;
 mod search;
 mod seating;
-pub mod solve;
+mod session;
+mod sitting;
+mod solve;
 mod stamp;
 #[cfg(test)]
 mod tests;
-pub mod weights;
+mod weights;
+
+pub use builder::Builder;
+pub use outcome::{Outcome, Progress};
+pub use parts::{Exam, Period, Room, Rule, Student, TimeZone};
+pub use problem::MAX_PERIODS;
+pub use session::{Audience, FORMATS, Session};
+pub use sitting::Sitting;
+pub use weights::Cost;

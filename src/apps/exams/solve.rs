@@ -14,9 +14,16 @@ use super::seating::seat_students;
 use crate::apps::limits::Limits;
 use crate::io::report::Summary;
 
-/// Without a limit, each thread makes this many moves for each exam, up to a most.
+/// Without a limit, each thread makes this many moves for each exam, up to a cap.
 const MOVES_PER_EXAM: u64 = 400_000;
 const MAX_DEFAULT_MOVES: u64 = 200_000_000;
+/// Mending an earlier timetable gets a tenth of those moves, and one that is not valid a hundredth.
+const REPLAN_DIVISOR: u64 = 10;
+const LEAST_BAD_DIVISOR: u64 = 100;
+const FIRST_EFFORT: u64 = 2000;
+const FIRST_EFFORT_PER_EXAM: u64 = 30;
+/// Finding a small conflict may take this many times the effort that proved there is one.
+const CONFLICT_EFFORT: u64 = 20;
 /// The search for a start doubles its effort in each round. Without a limit, it then gives up.
 const DEFAULT_START_ROUNDS: u32 = 6;
 const MAX_START_ROUNDS: u32 = 30;
@@ -24,6 +31,8 @@ const MAX_START_ROUNDS: u32 = 30;
 const MAX_PROVED_EXAMS: usize = 12;
 const MAX_PROVED_PLACES: usize = 200;
 const PROOF_NODES: u64 = 20_000;
+/// Annealing gives the engine its first timetable.
+const MOVES_BEFORE_PROOF: u64 = 40_000;
 
 pub struct Solved {
     /// If the verdict has faults, this is the least bad timetable that was found.
@@ -63,7 +72,7 @@ fn drafted(timetable: Timetable) -> Vec<Option<Home>> {
 
 /// The placements of the first round of a search for a start.
 pub(super) fn first_effort(problem: &Problem) -> u64 {
-    2000 + 30 * problem.exams.len() as u64
+    FIRST_EFFORT + FIRST_EFFORT_PER_EXAM * problem.exams.len() as u64
 }
 
 impl Solved {
@@ -88,7 +97,8 @@ impl Solved {
 impl Job<'_> {
     /// `start` is a valid timetable, if one is known.
     pub fn solve(&self, start: Option<Timetable>) -> Result<Solved> {
-        let (problem, limits, mut stats) = (self.problem, self.limits, Stats::default());
+        let Job { problem, limits, .. } = *self;
+        let mut stats = Stats::default();
         let shared = problem.shared_students();
         let graph = Graph::new(problem, &shared, Clashes::Forbidden, self.earlier)?;
         let is_limited = limits.deadline.is_some() || limits.work.is_some();
@@ -161,11 +171,12 @@ impl Job<'_> {
         shared: &Shared,
         rounds: u32,
     ) -> Result<Start<'g>> {
-        let (problem, limits) = (self.problem, self.limits);
+        let Job { problem, limits, .. } = *self;
         if let Some(conflict) = quick_conflict(problem, shared, limits)? {
             return Ok(Start::Impossible(conflict));
         }
-        let (mut starter, mut model) = (Starter::new(graph, self.earlier, self.seed()), None);
+        let mut starter = Starter::new(graph, self.earlier, self.seed());
+        let mut model = None;
         for round in 0..rounds {
             let effort = first_effort(problem) << round;
             if starter.run(effort, limits) {
@@ -183,7 +194,7 @@ impl Job<'_> {
                     problem,
                     shared,
                     model,
-                    &Limits { work: Some(20 * effort), ..limits.clone() },
+                    &Limits { work: Some(CONFLICT_EFFORT * effort), ..limits.clone() },
                 )?;
                 let plain = || Conflict {
                     words: "That is proved, but no small cause was found in the time.".to_owned(),
@@ -191,10 +202,9 @@ impl Job<'_> {
                 };
                 return Ok(Start::Impossible(explained.unwrap_or_else(plain)));
             }
-            if let Some(state) = outcome
-                .solution
-                .filter(|_| model.is_exact)
-                .and_then(|found| self.load(graph, model.timetable(&found)))
+            if model.is_exact
+                && let Some(found) = outcome.solution
+                && let Some(state) = self.load(graph, model.timetable(&found))
             {
                 return Ok(Start::Found(Box::new(state)));
             }
@@ -209,7 +219,8 @@ impl Job<'_> {
 
     /// Returns the best timetable, and a bound on the cost.
     fn improve(&self, mut state: State, shared: &Shared, stats: &mut Stats) -> (Timetable, i64) {
-        let (limits, mut bound) = (self.limits, 0);
+        let limits = self.limits;
+        let mut bound = 0;
         let first = state.timetable();
         (self.report)(&first);
         if self.changes_nothing(&first) {
@@ -225,7 +236,7 @@ impl Job<'_> {
         let budget = limits.work.unwrap_or(if limits.deadline.is_some() {
             u64::MAX
         } else {
-            self.default_moves() / if self.earlier.is_empty() { 1 } else { 10 }
+            self.default_moves() / if self.earlier.is_empty() { 1 } else { REPLAN_DIVISOR }
         });
         let (timetable, moves) = anneal(state, budget, limits, self.report);
         stats.nodes += moves;
@@ -240,7 +251,7 @@ impl Job<'_> {
         let model = is_small.then(|| ExamModel::new(problem, shared, Scope::Session));
         let mut model = model.filter(|model| model.is_exact)?;
         model.minimise_cost(shared, self.earlier);
-        let (good, moves) = anneal(state.clone(), MOVES_PER_EXAM / 10, self.limits, &|_| {});
+        let (good, moves) = anneal(state.clone(), MOVES_BEFORE_PROOF, self.limits, &|_| {});
         let limits = Limits { work: Some(PROOF_NODES), ..self.limits.clone() };
         // Costs too large for the engine only mean that nothing is proved.
         let outcome = limits.solver(&model.model).hints(model.assignment(&good)).solve().ok()?;
@@ -255,16 +266,16 @@ impl Job<'_> {
 
     /// Drops one rule of each conflict. If that is not enough, it allows clashes, as few as it can.
     fn least_bad(&self, shared: &Shared, conflict: Option<&Conflict>) -> Result<Timetable> {
-        let (mut problem, limits) = (self.problem.clone(), self.limits);
+        let mut problem = self.problem.clone();
+        let limits = self.limits;
         let mut dropped = conflict.and_then(|conflict| conflict.rules().last());
         while let Some(rule) = dropped {
             problem.rules.remove(rule);
             dropped =
                 among_rules(&problem, shared, limits)?.and_then(|conflict| conflict.rules().last());
         }
-        let [strict, lenient] = [Clashes::Forbidden, Clashes::Costly]
-            .map(|clashes| Graph::new(&problem, shared, clashes, self.earlier));
-        let (strict, lenient) = (strict?, lenient?);
+        let strict = Graph::new(&problem, shared, Clashes::Forbidden, self.earlier)?;
+        let lenient = Graph::new(&problem, shared, Clashes::Costly, self.earlier)?;
         let mut starter = Starter::new(&strict, self.earlier, self.seed());
         let state = if starter.run(first_effort(&problem), limits) {
             starter.state
@@ -274,6 +285,6 @@ impl Job<'_> {
             starter.run(first_effort(&problem), limits);
             starter.force()
         };
-        Ok(anneal(state, self.default_moves() / 100, limits, &|_| {}).0)
+        Ok(anneal(state, self.default_moves() / LEAST_BAD_DIVISOR, limits, &|_| {}).0)
     }
 }

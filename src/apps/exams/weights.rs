@@ -1,47 +1,65 @@
 //! What makes a timetable better or worse.
 
-use clap::ValueEnum;
+use crate::apps::named::named_enum;
 
-pub const MAX_WEIGHT: i64 = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Cost {
-    /// A student has exams in two periods in a row, on one day
-    BackToBack,
-    /// A student has two exams on one day, with a period between
-    TwoInADay,
-    /// A student has three or more exams on one day
-    ThreeInADay,
-    /// A student has exams on two days in a row
-    ConsecutiveDays,
-    /// A point of a period's penalty, for each exam in it
-    Period,
-    /// A point of a room's penalty, for each exam in it
-    Room,
-    /// An exam takes one more room
-    Split,
-    /// A room holds one more length of exam at once
-    MixedDurations,
-    /// One of the largest exams is in one of the last periods
-    LargeLate,
-    /// The benchmarks' cost of two exams of a student that are few periods apart
-    #[value(skip)]
-    Spread,
+named_enum! {
+    /// Something that makes a timetable worse. Each time that it arises, it costs its weight.
+    pub enum Cost {
+        /// A student has exams in two periods in a row, on one day.
+        BackToBack = "back-to-back",
+        /// A student has two exams on one day, with a period between.
+        TwoInADay = "two-in-a-day",
+        /// A student has three or more exams on one day.
+        ThreeInADay = "three-in-a-day",
+        /// A student has exams on two days in a row.
+        ConsecutiveDays = "consecutive-days",
+        /// A point of a period's penalty, for each exam in it.
+        Period = "period",
+        /// A point of a room's penalty, for each exam in it.
+        Room = "room",
+        /// An exam takes one more room.
+        Split = "split",
+        /// A room holds one more length of exam at once.
+        MixedDurations = "mixed-durations",
+        /// One of the largest exams is in one of the last periods.
+        LargeLate = "large-late",
+        /// The benchmarks' cost of two exams of a student that are few periods apart.
+        Spread = "spread",
+    }
 }
 
 impl Cost {
-    pub fn all() -> impl Iterator<Item = Cost> {
-        Cost::value_variants().iter().copied().chain([Cost::Spread])
+    /// The most that a weight can be. The least is 0.
+    pub const MAX_WEIGHT: i64 = 1000;
+
+    /// Those whose weights can be changed. A benchmark fixes that of [`Cost::Spread`].
+    pub fn adjustable() -> impl Iterator<Item = Cost> {
+        Cost::all().filter(|&cost| cost != Cost::Spread)
     }
 
-    pub fn name(self) -> String {
-        self.to_possible_value().map_or("spread".to_owned(), |value| value.get_name().to_owned())
+    pub(crate) fn all() -> impl Iterator<Item = Cost> {
+        Cost::ALL.iter().copied()
+    }
+
+    fn default_weight(self) -> i64 {
+        match self {
+            Cost::BackToBack => 20,
+            Cost::TwoInADay => 8,
+            Cost::ThreeInADay => 60,
+            Cost::ConsecutiveDays => 1,
+            Cost::Period => 1,
+            Cost::Room => 1,
+            Cost::Split => 10,
+            Cost::MixedDurations => 5,
+            Cost::LargeLate => 20,
+            Cost::Spread => 0,
+        }
     }
 }
 
 /// A number for each kind of cost.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ByCost([i64; 10]);
+pub struct ByCost([i64; Cost::ALL.len()]);
 
 impl ByCost {
     pub fn of(values: &[(Cost, i64)]) -> Self {
@@ -51,10 +69,7 @@ impl ByCost {
     }
 
     pub fn default_weights() -> Self {
-        use Cost::*;
-        let students = [(BackToBack, 20), (TwoInADay, 8), (ThreeInADay, 60), (ConsecutiveDays, 1)];
-        let office = [(Period, 1), (Room, 1), (Split, 10), (MixedDurations, 5), (LargeLate, 20)];
-        ByCost::of(&[&students[..], &office].concat())
+        ByCost(std::array::from_fn(|place| Cost::ALL[place].default_weight()))
     }
 }
 

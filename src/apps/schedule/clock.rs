@@ -20,7 +20,7 @@ pub enum Clock {
 impl Clock {
     pub fn date(self, time: i64) -> Option<NaiveDateTime> {
         let Clock::Dated(start) = self else { return None };
-        start.checked_add_signed(TimeDelta::minutes(time))
+        start.checked_add_signed(TimeDelta::try_minutes(time)?)
     }
 
     /// The minutes from the last Monday at midnight to time 0.

@@ -1,42 +1,64 @@
 //! What can be minimised, and its plain measure.
 
-use clap::ValueEnum;
-
 use super::handovers::Handovers;
 use super::problem::{Placement, Problem, Task};
+use crate::apps::named::named_enum;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Goal {
-    /// The time at which the last task ends
-    Makespan,
-    /// How late each task is, times its weight and priority
-    Tardiness,
-    /// The same, of the tasks that are not optional
-    #[value(skip)]
-    FirmTardiness,
-    /// The number of late tasks
-    Late,
-    /// The time from the release of each job to its end
-    Flow,
-    /// The time spent on setups
-    Setup,
-    /// The priorities of the optional tasks left out. It precedes a list that lacks it
-    Dropped,
-    /// With --from: the number of tasks that move. It follows those that are listed
-    Moves,
-    /// With --from: how far they move
-    Shift,
-    /// The changes of operator or machine, within a job or on a resource, that could be avoided
-    Handovers,
+named_enum! {
+    /// Something to minimise.
+    pub enum Goal {
+        /// The time at which the last task ends.
+        Makespan = "makespan",
+        /// How late each task is, times its weight and priority.
+        Tardiness = "tardiness",
+        /// The tardiness of the tasks that are not optional.
+        FirmTardiness = "firm tardiness",
+        /// The number of late tasks.
+        Late = "late",
+        /// The time from the release of each job to its end.
+        Flow = "flow",
+        /// The time spent on setups.
+        Setup = "setup",
+        /// The priorities of the optional tasks left out.
+        Dropped = "dropped",
+        /// The number of tasks that move from an earlier schedule.
+        Moves = "moves",
+        /// How far they move.
+        Shift = "shift",
+        /// The changes of operator or machine, within a job or on a resource, that could be avoided.
+        Handovers = "handovers",
+    }
 }
 
 impl Goal {
-    pub fn name(self) -> String {
-        let name = self.to_possible_value().map(|value| value.get_name().to_owned());
-        name.unwrap_or_else(|| "firm tardiness".to_owned())
+    /// Those that an option or a setting can name. [`Goal::FirmTardiness`] is only a default.
+    pub fn offered() -> impl Iterator<Item = Goal> {
+        Goal::ALL.iter().copied().filter(|&goal| goal != Goal::FirmTardiness)
     }
 
-    pub fn is_about_due_dates(self) -> bool {
+    /// A line of help.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Goal::Makespan => "The time at which the last task ends",
+            Goal::Tardiness => "How late each task is, times its weight and priority",
+            Goal::FirmTardiness => "The tardiness of the tasks that are not optional",
+            Goal::Late => "The number of late tasks",
+            Goal::Flow => "The time from the release of each job to its end",
+            Goal::Setup => "The time spent on setups",
+            Goal::Dropped => {
+                "The priorities of the optional tasks left out. It precedes a list that lacks it"
+            }
+            Goal::Moves => {
+                "With --from: the number of tasks that move. It follows those that are listed"
+            }
+            Goal::Shift => "With --from: how far they move",
+            Goal::Handovers => {
+                "The changes of operator or machine, within a job or on a resource, that could be avoided"
+            }
+        }
+    }
+
+    pub(crate) fn is_about_due_dates(self) -> bool {
         match self {
             Goal::Tardiness | Goal::FirmTardiness | Goal::Late => true,
             Goal::Makespan
@@ -49,7 +71,7 @@ impl Goal {
         }
     }
 
-    pub fn is_time(self) -> bool {
+    pub(crate) fn is_time(self) -> bool {
         match self {
             Goal::Makespan
             | Goal::Tardiness
@@ -61,7 +83,7 @@ impl Goal {
         }
     }
 
-    pub fn measure(self, problem: &Problem, schedule: &[Placement]) -> i64 {
+    pub(crate) fn measure(self, problem: &Problem, schedule: &[Placement]) -> i64 {
         let tasks = || problem.tasks.iter().zip(schedule).enumerate();
         let kept = || tasks().filter(|(_, (_, placement))| !placement.is_dropped());
         let lateness = |task| problem.lateness(schedule, task);
@@ -92,14 +114,20 @@ impl Goal {
 }
 
 /// What a search minimises, the most important first. With none, any schedule will do.
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Goals {
     /// The first that the user listed, or else the default.
-    pub own: Option<Goal>,
+    pub own: Goal,
     /// A schedule is optimal once these are proved.
     pub ranked: Vec<Goal>,
     /// These choose among schedules that are equal so far, with a little effort.
     pub tie_breaks: Vec<Goal>,
+}
+
+impl Default for Goals {
+    fn default() -> Self {
+        Goals { own: Goal::Makespan, ranked: vec![], tie_breaks: vec![] }
+    }
 }
 
 impl Goals {
@@ -133,7 +161,7 @@ impl Goals {
             }
         }
         let tie_breaks = usual.iter().copied().filter(|goal| !ranked.contains(goal)).collect();
-        Goals { own: Some(listed[0]), ranked, tie_breaks }
+        Goals { own: listed[0], ranked, tie_breaks }
     }
 
     pub fn all(&self) -> Vec<Goal> {

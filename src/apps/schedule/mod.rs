@@ -1,21 +1,55 @@
-//! Resource scheduling: read, model, improve, check and present.
+//! Schedules of tasks on machines and people, around working hours and due dates.
+//!
+//! Read or build a [`Plan`], solve it, and inspect or write the [`Outcome`]:
+//!
+//! ```
+//! use csp::io::Format;
+//! use csp::schedule::{Plan, Task};
+//! use csp::{Limits, Status};
+//!
+//! let plan = Plan::builder()
+//!     .task(Task::new("Cut").duration(3).needs("Saw"))
+//!     .task(Task::new("Trim").duration(1).needs("Saw"))
+//!     .task(Task::new("Weld").duration(4).needs("Ann | Bob").after("Cut"))
+//!     .build()?;
+//! let outcome = plan.solve(&Limits::default())?;
+//! assert_eq!(outcome.summary().status, Status::Optimal);
+//! assert_eq!(outcome.summary().objective, Some(7));
+//! outcome.write(Format::Csv, std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod bounds;
+#![warn(missing_docs)]
+
+mod booking;
+mod bounds;
+mod builder;
 mod calendar;
-pub mod check;
+mod check;
 mod cliques;
-pub mod clock;
-pub mod conflict;
-pub mod goal;
+mod clock;
+mod conflict;
+mod goal;
 mod handovers;
 mod improver;
 mod local;
 mod model;
 mod notes;
-pub mod present;
-pub mod problem;
-pub mod read;
+mod outcome;
+mod parts;
+mod plan;
+mod present;
+mod problem;
+mod read;
 mod setups;
-pub mod solve;
+mod solve;
 #[cfg(test)]
 mod tests;
+
+pub use booking::Booking;
+pub use builder::Builder;
+pub use goal::Goal;
+pub use outcome::Outcome;
+pub use parts::{Downtime, Resource, Setup, Task};
+pub use plan::{FORMATS, Plan};
+pub use solve::Score;

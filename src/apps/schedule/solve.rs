@@ -31,11 +31,23 @@ const SHARE_FOR_FIRST_SCHEDULE: f64 = 0.5;
 
 /// A goal's value, and the least that it could be without harm to the goals before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Score {
+    /// What is measured.
     pub goal: Goal,
+    /// A count, or a length of time in the plan's units.
     pub value: i64,
+    /// It is proved that the value cannot be less.
     pub bound: i64,
+    /// Whether the goal only chooses among schedules that are equal in the others.
     pub is_tie_break: bool,
+}
+
+impl Score {
+    /// How far the value may be above the optimum: a percentage of it, rounded up to a tenth.
+    pub fn gap(self) -> f64 {
+        ((self.value - self.bound) as f64 * 1000.0 / self.value.max(1) as f64).ceil() / 10.0
+    }
 }
 
 pub struct Solved {
@@ -83,7 +95,7 @@ pub fn solve(
     assert!(faults.is_empty(), "the checker rejects a schedule: please report this: {faults:?}");
     settle(&mut scores, &checker);
     let is_proved = scores.iter().all(|score| score.is_tie_break || score.value == score.bound);
-    let own = scores.iter().find(|score| Some(score.goal) == goals.own);
+    let own = scores.iter().find(|score| score.goal == goals.own);
     let summary = Summary {
         status: if is_proved { Status::Optimal } else { Status::Feasible },
         objective: own.map(|score| score.value),

@@ -4,7 +4,6 @@ use crate::seeds;
 use std::sync::Arc;
 
 use chrono::NaiveDate;
-use clap::ValueEnum;
 use csp::Status;
 use fastrand::Rng;
 
@@ -172,7 +171,7 @@ fn optima_agree_with_brute_force() {
         let (rng, tasks) = (&mut Rng::with_seed(seed), [2, 3, 3, 3, 4][seed as usize % 5]);
         let (mut problem, last) = (random_plan(rng, tasks, 10), [0, 0, 40, 14, 9][tasks]);
         let listed = Vec::from_iter(
-            (0..rng.usize(..=2)).map(|_| *rng.choice(Goal::value_variants()).unwrap()),
+            (0..rng.usize(..=2)).map(|_| rng.choice(Vec::from_iter(Goal::offered())).unwrap()),
         );
         let limits = Limits {
             threads: 1 + usize::from(seed % 7 == 0),
@@ -294,7 +293,8 @@ fn annealing_keeps_true_costs_on_larger_plans() {
         let mut problem = random_plan(&mut Rng::with_seed(seed), tasks, 10 * tasks as i64);
         problem.tasks.iter_mut().for_each(|task| (task.pin, task.deadline) = (None, None));
         problem.links.iter_mut().filter(|_| seed % 2 == 0).for_each(|link| link.most = None);
-        let goal = Goal::value_variants()[seed as usize % Goal::value_variants().len()];
+        let offered = Vec::from_iter(Goal::offered());
+        let goal = offered[seed as usize % offered.len()];
         let start = first_schedule(&problem, &Margins::of(&problem), &[goal]);
         if faults(&problem, &start).is_empty() {
             let stage = Stage { goal: Some(goal), ..Stage::default() };

@@ -51,10 +51,12 @@ impl Reading {
             .map(|column| (column.name, headings(&|part| part.places(column).collect())))
             .collect();
         columns.retain(|column| !column.1.is_empty());
+        let source =
+            |part: &Table| if part.is_given { "the program" } else { &part.name }.to_owned();
         let is_unused = |part: &Table, place| !part.is_read(place) && !part.fields[place].is_filter;
         let mut reading = Reading {
             table: schema.name,
-            files: parts.iter().map(|part| part.name.clone()).collect(),
+            files: parts.iter().map(source).collect(),
             rows: parts.iter().map(Table::row_count).sum(),
             columns,
             unused: headings(&|part| {

@@ -47,7 +47,8 @@ impl<'a> Row<'a> {
 
     pub fn at(self, column: &'static Column, place: Place) -> Cell<'a> {
         let text = self.table.text(self.index, place);
-        let text = if column.kind != Kind::Text && is_blank(text) { "" } else { text };
+        let says_nothing = column.kind != Kind::Text && is_blank(text) && !self.table.is_given;
+        let text = if says_nothing { "" } else { text };
         Cell { row: self, column, place: Some(place), text }
     }
 }
@@ -118,6 +119,9 @@ impl<'a> Cell<'a> {
     /// The choice to leave out the rows in which this column is empty.
     pub fn skip_empty(self) -> Option<Choice> {
         let table = self.table();
+        if table.is_given {
+            return None;
+        }
         let source = table.fields[self.place?].sources[0];
         Some(table.choice(Topic::Where, format_args!("{}!=", table.reference(source))))
     }

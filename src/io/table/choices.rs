@@ -9,31 +9,58 @@ use super::heading::plain;
 use super::keys::key;
 use super::values::Unit;
 
+/// What a choice about reading tables is about. Each is the option of that name, and takes the same
+/// values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Topic {
+    /// Which heading holds a column: `student=Roll No`.
     Column,
+    /// Which rows count: `Status=RE,RW`.
     Where,
+    /// A column, sheet or file that does not matter.
     Ignore,
+    /// The order of day and month: `dmy` or `mdy`.
     Dates,
+    /// Which sheet or file holds a table: `rooms=halls.xlsx`.
     Table,
+    /// The line of the header, or `none`.
     Header,
+    /// What a column's bare numbers count: `Length=h`.
     Unit,
+    /// The decimal mark: `point` or `comma`.
     Decimal,
+    /// What a column's commas mean: `Machines=or`.
     Commas,
+    /// A column whose empty cells stand for the one above.
     Fill,
+    /// Whether 1:30 is in the afternoon (`12`) or at night (`24`).
     Clock,
+    /// For exams: how enrolments are laid out, `ticks` or `columns`.
     Layout,
+    /// For a plan: when it starts.
     Start,
+    /// For a plan: its working hours, such as `Mon-Fri 08:00-16:00`.
     Hours,
+    /// For a plan: how much work a day is, such as `8h`.
     Day,
+    /// For a plan: how many there are of a resource, as in `Fitters=3`.
     Capacity,
+    /// For a plan: whether a row with times on several machines needs `all` or `any`.
     Machines,
+    /// For a plan: whether priorities are `weights` or `ranks`.
     Priorities,
 }
 
 impl Topic {
+    /// Whether a value has the form that this topic takes. An error completes a sentence that
+    /// begins with the value.
+    pub fn check(self, value: &str) -> Result<(), &'static str> {
+        Choice::new(self, value).map(drop)
+    }
+
     /// Those of both commands.
-    pub const COMMON: [Topic; 11] = [
+    pub(crate) const COMMON: [Topic; 11] = [
         Topic::Column,
         Topic::Where,
         Topic::Ignore,
@@ -48,12 +75,12 @@ impl Topic {
     ];
 
     /// Of its option and its setting.
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
     /// Whether its value may begin with a table's name and a point.
-    pub fn can_name_table(self) -> bool {
+    pub(crate) fn can_name_table(self) -> bool {
         use Topic::*;
         matches!(self, Column | Where | Ignore | Header | Unit | Commas | Fill)
     }
@@ -65,7 +92,7 @@ impl Topic {
     }
 
     /// Whether it takes one value at most.
-    pub fn is_single(self) -> bool {
+    pub(crate) fn is_single(self) -> bool {
         use Topic::*;
         matches!(
             self,

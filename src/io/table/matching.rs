@@ -49,9 +49,8 @@ impl Table {
     }
 
     pub fn is_chosen(&self, column: &Column) -> bool {
-        self.choices
-            .for_table(Topic::Column, self.schema.name)
-            .any(|chosen| chosen.is_about(column.name))
+        let mut chosen = self.choices.for_table(Topic::Column, self.schema.name);
+        self.is_given || chosen.any(|chosen| chosen.is_about(column.name))
     }
 
     pub fn is_read(&self, place: Place) -> bool {

@@ -2,13 +2,14 @@
 //!
 //! | Step | Modules |
 //! |---|---|
+//! | Files, or rows from a program, are asked for | `request`, `given` |
 //! | A file becomes cells, as its user sees them | `source`, `book` |
-//! | Each table is declared as data | `schema`, `heading` |
+//! | Each table is declared as data | `schema`, `kind`, `heading` |
 //! | The header and the rows are found | `header`, `continuation`, `field`, `derived`, `rows`, `totals`, `filter`, `spill` |
 //! | Headings and values together choose the columns | `matching`, `guess`, `evidence`, `caution` |
-//! | Cells become values and names | `cell`, `spelling`, `values`, `lists`, `names` |
+//! | Cells become values and names | `cell`, `spelling`, `values`, `lists`, `names`, `keys` |
 //! | What was read is shown | `account` |
-//! | Results are written, so that edits can be told | `write`, `seal` |
+//! | Results are written, so that edits can be told | `write`, `formulas`, `seal` |
 //!
 //! Where two readings differ, the reader stops with a `Refusal`, which offers the `Choices` that
 //! would settle it.
@@ -26,6 +27,7 @@ pub mod evidence;
 mod field;
 mod filter;
 mod formulas;
+mod given;
 mod guess;
 mod header;
 pub mod heading;
@@ -35,6 +37,7 @@ pub mod lists;
 mod matching;
 mod names;
 mod refusal;
+mod request;
 mod rows;
 mod schema;
 mod seal;
@@ -53,16 +56,18 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 
 pub use account::{Account, Reading};
-pub use book::{Book, View};
+pub use book::{Book, Sources, View};
 pub use cell::{Cell, Row};
 pub use choices::{Choice, Choices, Topic};
 pub use derived::{ROW_NUMBER, ROW_NUMBER_FROM_0, SHEET_TITLE};
 use field::Field;
+pub use given::{Record, Records};
 pub use heading::Vocabulary;
 pub use keys::key;
 pub use kind::Kind;
 pub use names::Names;
-pub use refusal::{Refusal, with_way_on};
+pub use refusal::Refusal;
+pub use request::{Request, Saved};
 pub use schema::{Caution, Column, Schema};
 pub use seal::{Seal, checksum};
 pub use settings::{SETTINGS, Settings};
@@ -91,6 +96,8 @@ pub struct Table {
     header: Option<usize>,
     /// Whether it is one of several sheets or files that make up the table.
     is_part: bool,
+    /// Whether a program gave its rows, so that each cell means what it says.
+    is_given: bool,
     fields: Vec<Field>,
     /// The sheet's rows that count, and those that `--where` removed.
     rows: Vec<u32>,
@@ -104,6 +111,28 @@ pub struct Table {
 }
 
 impl Table {
+    /// With no name, and before its header, rows and columns are found.
+    fn new(schema: &'static Schema, choices: &Rc<Choices>, sheet: Sheet) -> Self {
+        Table {
+            schema,
+            choices: choices.clone(),
+            name: String::new(),
+            title: String::new(),
+            sheet,
+            seal: Seal::Missing,
+            header: None,
+            is_part: false,
+            is_given: false,
+            fields: vec![],
+            rows: vec![],
+            filtered: vec![],
+            left_out: vec![],
+            bindings: vec![],
+            absent: vec![],
+            day_order: OnceCell::new(),
+        }
+    }
+
     fn read(
         page: Page,
         lent_header: Option<Vec<String>>,
@@ -113,21 +142,11 @@ impl Table {
     ) -> Result<Self> {
         let (sheet, header) = header::find(&page.name, page.content, lent_header, schema, choices)?;
         let mut table = Table {
-            schema,
-            choices: choices.clone(),
             name: page.name,
             title: page.title,
-            sheet,
-            seal: Seal::Missing,
             header,
             is_part,
-            fields: vec![],
-            rows: vec![],
-            filtered: vec![],
-            left_out: vec![],
-            bindings: vec![],
-            absent: vec![],
-            day_order: OnceCell::new(),
+            ..Table::new(schema, choices, sheet)
         };
         table.find_fields()?;
         table.find_rows()?;
@@ -152,7 +171,11 @@ impl Table {
     }
 
     pub fn is_from_workbook(&self) -> bool {
-        self.sheet.separator.is_none()
+        self.sheet.separator.is_none() && !self.is_given
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.is_given
     }
 
     pub fn has_header(&self) -> bool {
@@ -201,13 +224,23 @@ impl Table {
 
     /// The file, line and column. A derived field is where the first of its sources is.
     fn address(&self, line: usize, place: Place) -> String {
+        if self.is_given {
+            return match line {
+                0 => self.name.clone(),
+                _ => format!("{}, line {line} ({:.40})", self.name, self.sheet.cell(line, 0)),
+            };
+        }
         let source = self.fields.get(place).map_or(place, |field| field.sources[0]);
         format!("{}:{line}:{}", self.name, source + 1)
     }
 
     fn refusal(&self, line: usize, place: Place, cause: impl Display) -> Refusal {
         let message = format!("{}: {cause}", self.address(line, place));
-        Refusal::new(message).with_headings(self.headings())
+        if self.is_given {
+            Refusal::new(message)
+        } else {
+            Refusal::new(message).with_headings(self.headings())
+        }
     }
 
     /// A fault of a whole column.

@@ -52,6 +52,7 @@ impl std::error::Error for Refusal {}
 /// so that the error can hold every doubt. A command is offered once it is known to read.
 pub fn with_way_on<T>(
     command: &[String],
+    has_files: bool,
     choices: &Choices,
     read: impl Fn(Choices) -> Result<T>,
 ) -> Result<T> {
@@ -70,15 +71,18 @@ pub fn with_way_on<T>(
         }
         let offer = refusal.new_offer(&choices);
         if !(1..=MAX_CHOICES_OFFERED).contains(&offer.len()) || doubts.len() > MAX_QUESTIONS {
-            way_on =
-                Some("Mend the file, or use --column NAME=HEADING or --ignore HEADING.".into());
+            if has_files {
+                way_on =
+                    Some("Mend the file, or use --column NAME=HEADING or --ignore HEADING.".into());
+            }
             break;
         }
         let options = Vec::from_iter(offer.iter().map(ToString::to_string)).join(" ");
         offer.into_iter().for_each(|choice| choices.push(choice));
         words.push(options.clone());
         let Err(next) = read(choices.clone()) else {
-            way_on = Some(format!("If this is what you mean, run:\n  {}", words.join(" ")));
+            let verb = if command.is_empty() { "choose" } else { "run" };
+            way_on = Some(format!("If this is what you mean, {verb}:\n  {}", words.join(" ")));
             break;
         };
         doubts.push(format!("Then, with {options}: {next:#}"));

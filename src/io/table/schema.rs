@@ -1,5 +1,7 @@
 //! What a table is made of. Each is declared once, as data.
 
+use std::fmt;
+
 use anyhow::Result;
 
 use super::heading::Heading;
@@ -85,6 +87,12 @@ impl Column {
             return Some(0);
         }
         forms.filter_map(|form| self.headings.rank_of_plain(form)).map(|rank| rank + 1).next()
+    }
+}
+
+impl fmt::Debug for Column {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name)
     }
 }
 

@@ -46,9 +46,12 @@ impl Settings {
     }
 
     /// The choices that are saved. Any other setting must be one of the command's `own`.
-    pub(super) fn choices(&self, topics: &[Topic], own: &[String]) -> Result<Vec<Choice>> {
-        let known: Vec<String> =
-            topics.iter().map(|topic| topic.name()).chain(own.iter().cloned()).collect();
+    pub(super) fn choices(&self, topics: &[Topic], own: &[&str]) -> Result<Vec<Choice>> {
+        let known: Vec<String> = topics
+            .iter()
+            .map(|topic| topic.name())
+            .chain(own.iter().map(|&name| name.to_owned()))
+            .collect();
         for cell in self.0.iter().flat_map(Table::rows).map(|row| row.get(&SETTING)) {
             if !known.iter().any(|known| plain(known) == name_of(cell)) {
                 let hint = nearest_name(cell.text, known.iter().map(String::as_str));

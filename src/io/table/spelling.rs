@@ -45,6 +45,9 @@ pub enum Hours {
 impl Table {
     fn decimal(&self, place: Place) -> Option<Decimal> {
         *self.fields[place].spelling.decimal.get_or_init(|| {
+            if self.is_given {
+                return Some(Decimal::Point);
+            }
             if self.choices.last(Topic::Decimal).is_some() {
                 let is_comma = self.choices.says(Topic::Decimal, "comma");
                 return Some(if is_comma { Decimal::Comma } else { Decimal::Point });

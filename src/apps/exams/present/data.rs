@@ -11,7 +11,8 @@ use crate::exams::weights::Cost;
 
 impl Presentation<'_> {
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, verdict) = (self.problem, &self.solved.verdict);
+        let problem = self.problem;
+        let verdict = &self.solved.verdict;
         let named = |mut value: Value, students: &[usize]| {
             if self.with_students {
                 value["students"] = self.names(students).into();
@@ -31,11 +32,13 @@ impl Presentation<'_> {
             named(fields, &row.students)
         });
         let costs: Map<String, Value> = Cost::all()
-            .map(|cost| (cost.name(), (verdict.occurrences[cost] * problem.weights[cost]).into()))
+            .map(|cost| {
+                (cost.name().to_owned(), (verdict.occurrences[cost] * problem.weights[cost]).into())
+            })
             .collect();
         let students: Map<String, Value> = FOR_STUDENTS
             .iter()
-            .map(|(cost, _)| (cost.name(), verdict.students[*cost].into()))
+            .map(|(cost, _)| (cost.name().to_owned(), verdict.students[*cost].into()))
             .collect();
         let fields = [
             ("stamp", json!(self.stamp)),
@@ -77,7 +80,7 @@ impl Presentation<'_> {
                 Origin::Itc2007 => {
                     writeln!(out, "{period}, {}", seats.first().map_or(0, |share| share.0))?
                 }
-                _ => writeln!(out, "{} {period}", exam.name)?,
+                Origin::Toronto | Origin::Tables => writeln!(out, "{} {period}", exam.name)?,
             }
         }
         Ok(())

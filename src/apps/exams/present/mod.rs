@@ -16,9 +16,11 @@ use chrono::{NaiveTime, Timelike};
 use super::changes::Changes;
 use super::problem::{Placement, Problem, Student, When};
 use super::seating::seat_students;
+use super::sitting::Sitting;
 use super::solve::Solved;
 use super::stamp::{StampedRow, stamp_of_rows, with_seating};
 pub use calendar::Revision;
+pub use summary::Detail;
 
 pub const STAFF_ONLY: &str = "For staff only: it names students.";
 pub const NOT_VALID: &str = "NOT VALID: do not publish. This timetable breaks hard rules.";
@@ -74,6 +76,28 @@ fn rows(problem: &Problem, solved: &Solved, with_students: bool) -> Vec<Row> {
     }
     rows.sort_by_key(|row| (row.period, &problem.exams[row.exam].name));
     rows
+}
+
+pub fn sittings(problem: &Problem, solved: &Solved, with_students: bool) -> Vec<Sitting> {
+    let sitting = |row: Row| {
+        let exam = &problem.exams[row.exam];
+        let period = &problem.periods[row.period];
+        Sitting {
+            exam: exam.name.clone(),
+            period: period.name.clone(),
+            room: row.room.map(|room| problem.rooms[room].name.clone()),
+            seats: row.seats,
+            students: row
+                .students
+                .iter()
+                .map(|&student| problem.students[student].name.clone())
+                .collect(),
+            date: period.date,
+            start: period.start,
+            end: period.end_after(exam.minutes),
+        }
+    };
+    rows(problem, solved, with_students).into_iter().map(sitting).collect()
 }
 
 /// The same for every output of one timetable.

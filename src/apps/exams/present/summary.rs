@@ -18,13 +18,22 @@ pub const FOR_STUDENTS: [(Cost, &str); 4] = [
     (Cost::ConsecutiveDays, "Students with exams on consecutive days"),
 ];
 
-/// Unless it `is_whole`, a long list is cut short.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Long lists are cut short.
+    Brief,
+    Whole,
+}
+
 fn write_list(
     mut out: impl Write,
     lines: impl ExactSizeIterator<Item = String>,
-    is_whole: bool,
+    detail: Detail,
 ) -> io::Result<()> {
-    let shown = if is_whole { lines.len() } else { MAX_LINES };
+    let shown = match detail {
+        Detail::Brief => MAX_LINES,
+        Detail::Whole => lines.len(),
+    };
     let hidden = lines.len().saturating_sub(shown);
     let more =
         (hidden > 0).then(|| format!("… and {hidden} more, which a .txt or .json output lists"));
@@ -48,7 +57,8 @@ impl Presentation<'_> {
 
     /// Only those that can arise in this session.
     pub(super) fn figures(&self) -> Vec<(&'static str, i64)> {
-        let (problem, verdict) = (self.problem, &self.solved.verdict);
+        let problem = self.problem;
+        let verdict = &self.solved.verdict;
         let has_dates = problem.periods.iter().any(|period| period.date.is_some());
         let students = FOR_STUDENTS
             .into_iter()
@@ -76,14 +86,15 @@ impl Presentation<'_> {
             .then(|| self.solved.verdict.cost as f64 / self.problem.students.len() as f64)
     }
 
-    pub fn write_changes(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
+    pub fn write_changes(&self, mut out: impl Write, detail: Detail) -> io::Result<()> {
         let Some(changes) = self.changes else { return Ok(()) };
         writeln!(out, "\n{}", self.changes_in_brief(changes))?;
-        write_list(out, self.change_lines(changes).into_iter(), is_whole)
+        write_list(out, self.change_lines(changes).into_iter(), detail)
     }
 
-    fn write_summary(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
-        let (problem, verdict) = (self.problem, &self.solved.verdict);
+    fn write_summary(&self, mut out: impl Write, detail: Detail) -> io::Result<()> {
+        let problem = self.problem;
+        let verdict = &self.solved.verdict;
         if let Some(conflict) = &self.solved.conflict {
             writeln!(
                 out,
@@ -100,7 +111,7 @@ impl Presentation<'_> {
                     false => fault.words.clone(),
                 }
             }),
-            is_whole,
+            detail,
         )?;
         writeln!(
             out,
@@ -108,7 +119,8 @@ impl Presentation<'_> {
             if self.is_valid() { "A valid" } else { "An invalid" },
             self.sizes()
         )?;
-        match self.periods_bound.filter(|_| self.is_valid()) {
+        match self.periods_bound {
+            Some(_) if !self.is_valid() => {}
             Some(bound) if bound == problem.periods.len() => {
                 writeln!(out, "No timetable has fewer periods.")?
             }
@@ -129,14 +141,13 @@ impl Presentation<'_> {
             if self.solved.summary.status == Status::Optimal { ", proved optimal" } else { "" };
         writeln!(out, "\nCost {}{each}{proof}.", verdict.cost)?;
         writeln!(out, "Stamp {}.", self.stamp)?;
-        self.write_changes(out, is_whole)
+        self.write_changes(out, detail)
     }
 
-    /// The summary, and each period with its exams if they are few enough to read or the text
-    /// `is_whole`.
-    pub fn write_text(&self, mut out: impl Write, is_whole: bool) -> io::Result<()> {
-        self.write_summary(&mut out, is_whole)?;
-        if !is_whole && self.problem.exams.len() > MAX_EXAMS_PRINTED {
+    /// The summary, and each period with its exams if they are few enough to read or the text is whole.
+    pub fn write_text(&self, mut out: impl Write, detail: Detail) -> io::Result<()> {
+        self.write_summary(&mut out, detail)?;
+        if detail == Detail::Brief && self.problem.exams.len() > MAX_EXAMS_PRINTED {
             return writeln!(
                 out,
                 "\nFor the timetable itself, add -o timetable.html, .xlsx or .csv."

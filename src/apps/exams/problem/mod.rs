@@ -17,6 +17,7 @@ use crate::io::report::listed;
 pub const MAX_EXAMS: usize = 20_000;
 pub const MAX_STUDENTS: usize = 500_000;
 pub const MAX_EXAMS_OF_A_STUDENT: usize = 100;
+/// The most periods that a session can have.
 pub const MAX_PERIODS: usize = 500;
 pub const MAX_ROOMS: usize = 2000;
 pub const MAX_SEATS: i64 = 1_000_000;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use chrono::{NaiveDate, NaiveTime};
 
 use crate::exams::problem::*;
-use crate::exams::weights::{ByCost, Cost, MAX_WEIGHT};
+use crate::exams::weights::{ByCost, Cost};
 use crate::io::input::{Line, Source};
 use crate::io::table::{Choice, Refusal, Topic};
 
@@ -212,7 +212,7 @@ fn read_weights(source: &Source, problem: &mut Problem) -> Result<usize> {
         ("TWOINADAY", Cost::TwoInADay),
         ("NONMIXEDDURATIONS", Cost::MixedDurations),
     ] {
-        problem.weights[cost] = line(key)?.number("a weight", 0..=MAX_WEIGHT)?;
+        problem.weights[cost] = line(key)?.number("a weight", 0..=Cost::MAX_WEIGHT)?;
     }
     problem.spread = vec![
         1;
@@ -222,6 +222,6 @@ fn read_weights(source: &Source, problem: &mut Problem) -> Result<usize> {
     let mut front = line("FRONTLOAD")?;
     let large_exams = front.number("a number of exams", 0..=MAX_EXAMS as i64)? as usize;
     problem.late_periods = front.number("a number of periods", 0..=MAX_PERIODS as i64)? as usize;
-    problem.weights[Cost::LargeLate] = front.number("a weight", 0..=MAX_WEIGHT)?;
+    problem.weights[Cost::LargeLate] = front.number("a weight", 0..=Cost::MAX_WEIGHT)?;
     Ok(large_exams)
 }

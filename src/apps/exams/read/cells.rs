@@ -117,7 +117,7 @@ impl<'a> Splitter<'a> {
             b' ' | b'&' | b'+' => !self.is_long(),
             _ => false,
         };
-        if !cell.text.bytes().any(could_part) || is_listed(cell.text) {
+        if !cell.text.bytes().any(could_part) || self.table.is_given() || is_listed(cell.text) {
             parts.extend((!cell.is_empty()).then_some(cell));
             return Ok(());
         }

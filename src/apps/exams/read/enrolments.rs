@@ -36,7 +36,9 @@ impl Enrolments {
             enrolments.read_part(table)?;
         }
         ensure!(!enrolments.taken.is_empty(), "{} has no enrolments", parts[0].name());
-        enrolments.check_run_together(&parts[0])?;
+        if !enrolments.are_exams_listed && !parts[0].is_given() {
+            enrolments.check_run_together(&parts[0])?;
+        }
         Ok(enrolments)
     }
 
@@ -125,9 +127,7 @@ impl Enrolments {
             halves.any(|(first, second)| is_code(first) && is_code(second))
         };
         let mut names = (0..self.exams.len()).map(|exam| self.exams.spelling(exam));
-        let Some(name) = names.find(is_two).filter(|_| !self.are_exams_listed) else {
-            return Ok(());
-        };
+        let Some(name) = names.find(is_two) else { return Ok(()) };
         let cause = format!("{name:?} is two exams' codes run together: put a ; between them");
         let cell =
             table.rows().flat_map(|row| row.each(&EXAM)).find(|cell| cell.text.contains(name));

@@ -1,20 +1,21 @@
 //! A session from an exam office's own tables.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 
-use super::Session;
+use super::Input;
 use super::columns::*;
 use super::enrolments::Enrolments;
 use super::extra_time::read_extra_time;
 use super::periods::read_periods;
 use super::schema::*;
 use crate::exams::problem::*;
-use crate::exams::weights::{ByCost, Cost, MAX_WEIGHT};
+use crate::exams::weights::{ByCost, Cost};
 use crate::io::table::lists::items;
-use crate::io::table::{Book, Cell, Choices, Names, Row, Settings, Table, Topic};
+use crate::io::table::{Book, Cell, Names, Row, Settings, Table, Topic};
+
+const EXAMS_PER_LARGE_EXAM: usize = 10;
+/// Beside the common ones.
+pub const TOPICS: [Topic; 1] = [Topic::Layout];
 
 pub struct Reader {
     pub book: Book,
@@ -26,9 +27,9 @@ pub struct Reader {
     groups: Names,
 }
 
-pub fn read(path: &Path, choices: Choices) -> Result<Session> {
+pub fn read(book: Book) -> Result<Input> {
     let mut reader = Reader {
-        book: Book::open(path, &ALL, choices)?,
+        book,
         problem: Problem { weights: ByCost::default_weights(), ..Problem::default() },
         exams: Names::new("exam", MAX_EXAMS),
         rooms: Names::new("room", MAX_ROOMS),
@@ -36,11 +37,8 @@ pub fn read(path: &Path, choices: Choices) -> Result<Session> {
         periods: Names::new("period", MAX_PERIODS),
         groups: Names::new("room for the group", MAX_ROOMS),
     };
-    let own = Cost::value_variants()
-        .iter()
-        .map(|cost| cost.name())
-        .chain(["title", "time zone"].map(String::from));
-    let settings = reader.book.take_settings(&[Topic::Layout], &Vec::from_iter(own))?;
+    let own = Cost::adjustable().map(Cost::name).chain(["title", "time zone"]);
+    let settings = reader.book.take_settings(&TOPICS, &Vec::from_iter(own))?;
     reader.read_settings(&settings)?;
     let enrolments = reader.book.take_main(&ENROLMENTS)?;
     reader.read_exams_and_enrolments(&enrolments)?;
@@ -54,7 +52,7 @@ pub fn read(path: &Path, choices: Choices) -> Result<Session> {
         reader.read_students(table)?;
     }
     enrolments.iter().try_for_each(|part| reader.check_lengths_beside(part))?;
-    reader.problem.index_students(reader.problem.exams.len() / 10);
+    reader.problem.index_students(reader.problem.exams.len() / EXAMS_PER_LARGE_EXAM);
     if let Some(table) = reader.book.take(&RULES)? {
         reader.read_rules(&table)?;
     }
@@ -72,14 +70,14 @@ pub fn read(path: &Path, choices: Choices) -> Result<Session> {
         let remark = format!("Exams with no length, to which extra time cannot be added: {count}.");
         book.account.remarks.push(remark);
     }
-    Ok(Session { problem, book })
+    Ok(Input { problem, book })
 }
 
 impl Reader {
     fn read_settings(&mut self, settings: &Settings) -> Result<()> {
-        for &cost in Cost::value_variants() {
-            if let Some(cell) = settings.value(&cost.name())? {
-                self.problem.weights[cost] = cell.required(cell.integer(0..=MAX_WEIGHT)?)?;
+        for cost in Cost::adjustable() {
+            if let Some(cell) = settings.value(cost.name())? {
+                self.problem.weights[cost] = cell.required(cell.integer(0..=Cost::MAX_WEIGHT)?)?;
             }
         }
         self.problem.title = settings.value("title")?.map(|cell| cell.text.to_owned());
@@ -123,7 +121,8 @@ impl Reader {
             ..Student::default()
         };
         self.problem.students = taken.into_iter().enumerate().map(student).collect();
-        (self.exams, self.students) = (exams, students);
+        self.exams = exams;
+        self.students = students;
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use crate::io::table::Request;
 use crate::io::table::disguise::{Draft, pick, read_with_offers};
 use crate::seeds;
 
@@ -187,8 +188,9 @@ fn write_and_read(seed: u64) -> bool {
     } else {
         draft.save(rng, folder.path(), "export")
     };
-    let (read, was_asked) = read_with_offers(|choices| super::read(&path, choices))
-        .unwrap_or_else(|error| panic!("seed {seed}: {error:#}\n{draft:?}"));
+    let (read, was_asked) =
+        read_with_offers(|choices| super::read(&Request::of_path(&path), choices))
+            .unwrap_or_else(|error| panic!("seed {seed}: {error:#}\n{draft:?}"));
     let problem = &read.problem;
     let mut found = BTreeSet::new();
     for student in &problem.students {

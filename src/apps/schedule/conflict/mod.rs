@@ -12,6 +12,7 @@ use super::goal::Goals;
 use super::problem::Problem;
 use super::solve::solve;
 use crate::apps::limits::Limits;
+use crate::minimise::{Deletion, Trial, minimise};
 
 /// For each attempt to do without some rows.
 const NODES: u64 = 200_000;
@@ -23,47 +24,30 @@ pub struct Conflict {
     pub is_minimal: bool,
 }
 
-/// `Infeasible` only if that is proved for every reading of the facts.
-fn status(plan: &Facts, facts: &[Fact], limits: &Limits) -> Result<Status> {
-    for part in plan.readings(facts)? {
-        let status = solve(&part, &Goals::default(), limits, |_| {})?.summary.status;
-        if status != Status::Infeasible {
-            return Ok(status);
+/// They are infeasible only if that is proved for every reading of them.
+fn test(plan: &Facts, facts: Vec<Fact>, limits: &Limits) -> Result<Trial<Fact>> {
+    if limits.reached(0).is_some() {
+        return Ok(Trial::Stopped);
+    }
+    for part in plan.readings(&facts)? {
+        match solve(&part, &Goals::default(), limits, |_| {})?.summary.status {
+            Status::Infeasible => {}
+            Status::Unknown => return Ok(Trial::Unknown),
+            Status::Optimal | Status::Feasible => return Ok(Trial::Feasible),
         }
     }
-    Ok(Status::Infeasible)
+    Ok(Trial::Infeasible(facts))
 }
 
 impl Conflict {
     /// The problem is proved to have no schedule.
     pub fn of(problem: &Problem, limits: &Limits) -> Result<Self> {
         let plan = Facts::of(problem);
-        let mut facts = plan.all();
+        let facts = plan.all();
         let limits = Limits { threads: 1, work: Some(NODES), ..limits.clone() };
-        // Halving the share to leave out takes few attempts when few facts are needed.
-        let mut share = facts.len().div_ceil(2).max(1);
-        loop {
-            let count_before = facts.len();
-            let mut end = facts.len();
-            let mut is_minimal = true;
-            while end > 0 {
-                if limits.reached(0).is_some() {
-                    return Ok(Conflict { facts, is_minimal: false });
-                }
-                let start = end.saturating_sub(share);
-                let rest = plan.relevant([&facts[..start], &facts[end..]].concat());
-                let status = status(&plan, &rest, &limits)?;
-                is_minimal &= status != Status::Unknown;
-                end = start;
-                if status == Status::Infeasible {
-                    end = rest.partition_point(|&fact| fact < facts[start]);
-                    facts = rest;
-                }
-            }
-            if share == 1 && facts.len() == count_before {
-                return Ok(Conflict { facts, is_minimal });
-            }
-            share = share.min(facts.len()).div_ceil(2).max(1);
-        }
+        // A task can shorten a setup, so leaving one fact out can make another needless.
+        let deletion = Deletion { first_chunk: facts.len().div_ceil(2), is_monotone: false };
+        let found = minimise(facts, deletion, |rest| test(&plan, plan.relevant(rest), &limits))?;
+        Ok(Conflict { facts: found.items, is_minimal: found.is_minimal })
     }
 }

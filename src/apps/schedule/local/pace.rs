@@ -1,17 +1,16 @@
 //! Cuts a search into turns by counting its work.
 
-/// A unit of work takes about a nanosecond.
-const WORK_BETWEEN_CHECKS: usize = 1_000_000;
-const CHECKS_PER_TURN: u32 = 4;
+use crate::apps::meter::{Batch, Stopped};
 
-/// The caller asked for the turn to end.
-pub struct Stopped;
+/// A unit of work takes about a nanosecond.
+const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
+const CHECKS_PER_TURN: u64 = 4;
 
 pub struct Pace<'a> {
     go_on: &'a mut dyn FnMut(u64) -> bool,
-    work: usize,
+    work: Batch,
     moves: u64,
-    checks: u32,
+    checks: u64,
 }
 
 impl Pace<'_> {
@@ -20,7 +19,7 @@ impl Pace<'_> {
         go_on: &mut dyn FnMut(u64) -> bool,
         mut make_move: impl FnMut(&mut Pace) -> Result<(), Stopped>,
     ) {
-        let mut pace = Pace { go_on, work: 0, moves: 0, checks: 0 };
+        let mut pace = Pace { go_on, work: Batch::new(WORK_BETWEEN_CHECKS), moves: 0, checks: 0 };
         while pace.checks < CHECKS_PER_TURN {
             pace.moves += 1;
             if make_move(&mut pace).is_err() {
@@ -31,11 +30,8 @@ impl Pace<'_> {
 
     #[inline]
     pub fn spend(&mut self, work: usize) -> Result<(), Stopped> {
-        self.work += work;
-        if self.work < WORK_BETWEEN_CHECKS {
-            return Ok(());
-        }
-        self.checks += (std::mem::take(&mut self.work) / WORK_BETWEEN_CHECKS) as u32;
+        let Some(work) = self.work.add(work as u64) else { return Ok(()) };
+        self.checks += work / WORK_BETWEEN_CHECKS;
         if (self.go_on)(std::mem::take(&mut self.moves)) { Ok(()) } else { Err(Stopped) }
     }
 }

@@ -32,7 +32,7 @@ pub struct Gantt<'a> {
 
 impl<'a> Gantt<'a> {
     pub fn new(shown: &'a Presentation<'a>, widest: f64) -> Self {
-        let (first, last) = shown.span;
+        let (first, last) = shown.analysis.span;
         // A due date far beyond the end would squeeze the work out of sight.
         let dues = shown.problem.tasks.iter().filter_map(|task| task.due);
         let last = dues.filter(|&due| due <= last + (last - first) / 4).fold(last, i64::max);
@@ -87,14 +87,14 @@ impl<'a> Gantt<'a> {
                     }
                 }
             } };
-            let tasks = Vec::from_iter(self.shown.users[index].iter().map(|user| user.0));
+            let tasks = Vec::from_iter(self.shown.analysis.users[index].iter().map(|user| user.0));
             let size = if resource.capacity == 1 {
                 String::new()
             } else {
                 format!("×{} ", resource.amount_in_words(resource.capacity))
             };
             let row = self.row(&resource.name, &tasks, Some(resource.calendar), setups);
-            Row { detail: format!("{size}{}%", self.shown.busy[index]), ..row }
+            Row { detail: format!("{size}{}%", self.shown.analysis.busy[index]), ..row }
         };
         problem.resources.iter().enumerate().map(row).collect()
     }
@@ -163,7 +163,7 @@ impl<'a> Gantt<'a> {
         let part = |length: i64| format!("{:.2}%", 100.0 * length as f64 / (end - start) as f64);
         let is_late = problem.lateness(shown.schedule, index) > 0;
         html! {
-            g.bar.critical[shown.is_critical[index]].late[is_late] data-job=(task.job) fill={ "hsl(" (HUES[task.job % HUES.len()]) ",62%," (76 - 8 * (task.job / HUES.len() % 2)) "%)" } {
+            g.bar.critical[shown.analysis.is_critical[index]].late[is_late] data-job=(task.job) fill={ "hsl(" (HUES[task.job % HUES.len()]) ",62%," (76 - 8 * (task.job / HUES.len() % 2)) "%)" } {
                 title { (self.details(index)) }
                 @if start == end {
                     circle cx=(axis.place(start)) cy=(y + LANE / 2 - 1) r="6" {}
@@ -206,7 +206,7 @@ impl<'a> Gantt<'a> {
             task.due.map(|due| format!("Due {}", clock.ending(due))),
             (lateness > 0).then(|| format!("Late by {}", clock.length(lateness))),
             task.deadline.map(|deadline| format!("Deadline {}", clock.ending(deadline))),
-            shown.is_critical[index].then(|| "On the critical chain".to_owned()),
+            shown.analysis.is_critical[index].then(|| "On the critical chain".to_owned()),
         ];
         Vec::from_iter(lines.into_iter().flatten()).join("\n")
     }

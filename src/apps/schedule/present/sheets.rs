@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::Presentation;
+use crate::io::json::JsonStream;
 use crate::io::table::write::{Cell, Grid, write_workbook};
 use crate::schedule::notes;
 
@@ -24,7 +25,7 @@ impl Presentation<'_> {
         if self.problem.is_benchmark {
             &COLUMNS[..BENCHMARK_COLUMNS]
         } else {
-            &COLUMNS[..COLUMNS.len() - usize::from(!self.has_titles)]
+            &COLUMNS[..COLUMNS.len() - usize::from(!self.analysis.has_titles)]
         }
     }
 
@@ -44,7 +45,7 @@ impl Presentation<'_> {
         let notes = [
             (self.schedule[index].is_dropped(), notes::LEFT_OUT),
             (task.is_moved(self.schedule[index]), notes::MOVED),
-            (self.is_critical[index], notes::CRITICAL),
+            (self.analysis.is_critical[index], notes::CRITICAL),
             (task.has_actual_end, notes::ACTUAL_END),
             (!task.note.is_empty(), &task.note),
         ];
@@ -63,7 +64,7 @@ impl Presentation<'_> {
                 lateness.map_or(Cell::text(""), Cell::Number),
                 Cell::Text(self.note(index)),
             ]);
-            row.extend(self.has_titles.then(|| Cell::text(&task.title)));
+            row.extend(self.analysis.has_titles.then(|| Cell::text(&task.title)));
         }
         row
     }
@@ -88,14 +89,14 @@ impl Presentation<'_> {
     }
 
     pub fn write_workbook(&self, out: impl Write) -> Result<()> {
-        let resources = self.problem.resources.iter().zip(&self.users);
+        let resources = self.problem.resources.iter().zip(&self.analysis.users);
         let turns = resources.clone().flat_map(|(resource, users)| {
             users.iter().map(|&(task, amount)| {
                 [&[Cell::text(&resource.name), Cell::Number(amount)], &self.times(task)[..]]
                     .concat()
             })
         });
-        let loads = resources.zip(&self.busy).map(|((resource, users), &busy)| {
+        let loads = resources.zip(&self.analysis.busy).map(|((resource, users), &busy)| {
             vec![
                 Cell::text(&resource.name),
                 Cell::Number(resource.capacity),
@@ -136,21 +137,30 @@ impl Presentation<'_> {
         ];
         fields.extend(lists.map(|(key, value)| (key.to_owned(), value)));
         // Row by row, since a tree of values for a large schedule is slow to build.
-        let (fields, mut separator) = (Value::from(fields).to_string(), "");
-        write!(out, "{},\"schedule\":[", &fields[..fields.len() - 1])?;
+        let out = &mut out;
+        let mut json = JsonStream::default();
+        json.open_object(out)?;
+        json.fields(out, &fields)?;
+        json.key(out, "schedule")?;
+        json.open_array(out)?;
         let keys = Vec::from_iter(self.columns().iter().map(|key| key.replace(' ', "_")));
         for task in (0..self.schedule.len()).filter(|&task| !self.schedule[task].is_dropped()) {
-            for (place, (key, cell)) in keys.iter().zip(self.row(task)).enumerate() {
-                let value = match cell {
-                    Cell::Text(text) => json!(Some(text).filter(|text| !text.is_empty())),
-                    Cell::Number(number) => json!(number),
-                    Cell::Moment(moment) => json!(moment.format("%FT%R").to_string()),
-                };
-                write!(out, "{separator}{}\"{key}\":{value}", if place == 0 { "{" } else { "" })?;
-                separator = ",";
+            json.open_object(out)?;
+            for (key, cell) in keys.iter().zip(self.row(task)) {
+                json.key(out, key)?;
+                match cell {
+                    Cell::Text(text) if text.is_empty() => json.value(out, &Value::Null)?,
+                    Cell::Text(text) => json.string(out, &text)?,
+                    Cell::Number(number) => json.integer(out, number)?,
+                    Cell::Moment(moment) => {
+                        json.string(out, &moment.format("%FT%R").to_string())?
+                    }
+                }
             }
-            write!(out, "}}")?;
+            json.close_object(out)?;
         }
-        writeln!(out, "]}}")
+        json.close_array(out)?;
+        json.close_object(out)?;
+        writeln!(out)
     }
 }

@@ -13,7 +13,7 @@ const LOAD_MARKS: [char; 9] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '
 
 impl Presentation<'_> {
     pub(super) fn write_strip(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, (first, last)) = (self.problem, self.span);
+        let (problem, (first, last)) = (self.problem, self.analysis.span);
         let shown = &problem.resources[..problem.resources.len().min(MAX_CHART_ROWS)];
         // Nights and weekends would take most of the room.
         let worked = |task: usize| {
@@ -47,10 +47,10 @@ impl Presentation<'_> {
         for (index, resource) in shown.iter().enumerate() {
             // By cell: the load, and the job of the last task.
             let mut cells = vec![None; width as usize];
-            for (from, to) in problem.calendars[resource.calendar].within(self.span) {
+            for (from, to) in problem.calendars[resource.calendar].within(self.analysis.span) {
                 cells[cell(from)..cell(to)].fill(Some((0, 0)));
             }
-            for &(task, amount) in &self.users[index] {
+            for &(task, amount) in &self.analysis.users[index] {
                 let own = &mut cells[cell(self.schedule[task].start)..cell(self.end(task))];
                 own.iter_mut()
                     .flatten()
@@ -64,7 +64,7 @@ impl Presentation<'_> {
                 }
             };
             let marks = String::from_iter(cells.into_iter().map(mark));
-            writeln!(out, "{:margin$}  {marks}  {:3}%", resource.name, self.busy[index])?;
+            writeln!(out, "{:margin$}  {marks}  {:3}%", resource.name, self.analysis.busy[index])?;
         }
         if shown.len() < problem.resources.len() {
             writeln!(out, "… and {} more", problem.resources.len() - shown.len())?;

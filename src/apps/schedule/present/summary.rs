@@ -10,11 +10,6 @@ use crate::schedule::solve::Score;
 const MAX_NAMED: usize = 12;
 const MAX_TASKS_LISTED: usize = 40;
 
-/// How far a value may be above the optimum.
-pub fn gap(Score { value, bound, .. }: Score) -> String {
-    format!("{:.1}%", ((value - bound) as f64 * 1000.0 / value.max(1) as f64).ceil() / 10.0)
-}
-
 fn listed(names: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
     let hidden = names.len().saturating_sub(MAX_NAMED);
     let more = if hidden > 0 { format!(" … and {hidden} more") } else { String::new() };
@@ -23,7 +18,8 @@ fn listed(names: impl ExactSizeIterator<Item = String>, separator: &str) -> Stri
 
 impl Presentation<'_> {
     fn score_in_words(&self, score: Score, is_first: bool) -> String {
-        let (goal, clock) = (score.goal, self.problem.clock);
+        let goal = score.goal;
+        let clock = self.problem.clock;
         let is_dated = goal == Goal::Makespan && matches!(clock, Clock::Dated(_));
         let shown = |value: i64| match goal.is_time() {
             true if is_dated => clock.ending(value),
@@ -43,7 +39,7 @@ impl Presentation<'_> {
             Goal::Shift => "Total shift",
             Goal::Handovers => "Handovers",
         };
-        let (value, bound) = (shown(score.value), shown(score.bound));
+        let [value, bound] = [score.value, score.bound].map(shown);
         let given = if is_first { "" } else { " given the above" };
         match score.bound == score.value {
             _ if score.value == 0 && goal == Goal::Dropped => "No task is left out.".to_owned(),
@@ -53,15 +49,16 @@ impl Presentation<'_> {
             }
             false if is_dated => format!("{name} {value}. No schedule ends before {bound}{given}."),
             false => format!(
-                "{name} {value}. No schedule has less than {bound}{given} (gap {}).",
-                gap(score)
+                "{name} {value}. No schedule has less than {bound}{given} (gap {:.1}%).",
+                score.gap()
             ),
         }
     }
 
     /// Sentences, the most important first.
     pub(super) fn findings(&self) -> Vec<String> {
-        let (problem, clock) = (self.problem, self.problem.clock);
+        let problem = self.problem;
+        let clock = problem.clock;
         let name = |task: usize| problem.tasks[task].in_words();
         let mut lines = vec![];
         let mut is_first = true;
@@ -78,7 +75,7 @@ impl Presentation<'_> {
             lines.extend((!list.is_empty()).then(|| format!("{label}: {list}.")))
         };
         if self.scores.iter().all(|score| score.goal != Goal::Makespan) {
-            add("End", clock.ending(self.span.1));
+            add("End", clock.ending(self.analysis.span.1));
         }
         let late = self
             .late()
@@ -92,17 +89,22 @@ impl Presentation<'_> {
         add("Left out", listed(self.dropped().into_iter().map(name), ", "));
         add("Moved", listed(self.moved().into_iter().map(name), ", "));
         let busiest = self.bottleneck().map(|r| {
-            format!("{}, busy for {}% of its working time", problem.resources[r].name, self.busy[r])
+            format!(
+                "{}, busy for {}% of its working time",
+                problem.resources[r].name, self.analysis.busy[r]
+            )
         });
         add("Bottleneck", busiest.unwrap_or_default());
-        let chain = Vec::from_iter(self.kept().into_iter().filter(|&task| self.is_critical[task]));
+        let chain =
+            Vec::from_iter(self.kept().into_iter().filter(|&task| self.analysis.is_critical[task]));
         add("Critical chain", listed(chain.into_iter().map(name), " → "));
         lines
     }
 
     /// A small plan of the user's own comes with its tasks.
     pub fn write_text(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, clock) = (self.problem, self.problem.clock);
+        let problem = self.problem;
+        let clock = problem.clock;
         writeln!(out, "{}", self.findings().join("\n"))?;
         if !problem.is_benchmark && problem.tasks.len() <= MAX_TASKS_LISTED {
             let row = |task: usize| {

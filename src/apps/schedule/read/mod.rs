@@ -2,7 +2,7 @@
 
 mod assignments;
 mod benchmarks;
-mod columns;
+pub mod columns;
 mod doubts;
 mod groups;
 mod hierarchy;
@@ -15,10 +15,10 @@ mod needs;
 mod network;
 mod optional;
 mod outline;
-mod plan;
 mod priorities;
 mod resources;
-mod schema;
+mod saved;
+pub mod schema;
 mod setups;
 mod steps;
 mod survey;
@@ -42,8 +42,9 @@ use super::problem::{Problem, Task};
 use crate::io::input::{Source, extension};
 use crate::io::table::source::{WORKBOOK_EXTENSIONS, foreign};
 use crate::io::table::values::Unit;
-use crate::io::table::{Book, Choices, Topic};
-pub use plan::SavedPlan;
+use crate::io::table::{Book, Choices, Request, Topic};
+pub use saved::SavedPlan;
+pub use tables::TOPICS;
 
 const MAX_TASKS: i64 = 1_000_000;
 const MAX_MODES: usize = 4_000_000;
@@ -82,21 +83,22 @@ fn benchmark_text(path: &Path, choices: &Choices) -> Result<Option<Source>> {
     Ok(is_benchmark.then_some(source))
 }
 
-pub fn read(path: &Path, choices: Choices) -> Result<Input> {
-    let input = match benchmark_text(path, &choices)? {
-        Some(source) => {
-            let has_dates =
-                [Topic::Start, Topic::Hours].iter().any(|&topic| choices.last(topic).is_some());
-            ensure!(!has_dates, "a benchmark has no dates");
-            let book = Book::without_tables(path, &schema::ALL, choices);
-            Input { problem: benchmarks::read(path, &source)?, goals: vec![], unit: None, book }
-        }
-        None => tables::read(path, choices)?,
+pub fn read(request: &Request, choices: Choices) -> Result<Input> {
+    let input = if let Some(path) = &request.path
+        && let Some(source) = benchmark_text(path, &choices)?
+    {
+        let has_dates =
+            [Topic::Start, Topic::Hours].iter().any(|&topic| choices.last(topic).is_some());
+        ensure!(!has_dates, "a benchmark has no dates");
+        let book = request.open_benchmark(path, &schema::ALL, choices)?;
+        Input { problem: benchmarks::read(path, &source)?, goals: vec![], unit: None, book }
+    } else {
+        tables::read(request.open(&schema::ALL, choices)?)?
     };
-    let (horizon, path) = (input.problem.horizon(), path.display());
+    let path = input.book.name();
     let longest =
         input.problem.tasks.iter().flat_map(|task| task.modes.iter().map(|m| m.duration).max());
-    let horizon = horizon.max(longest.sum());
+    let horizon = input.problem.horizon().max(longest.sum());
     ensure!(horizon <= MAX_HORIZON, "{path}: the durations add up to more than {MAX_HORIZON}");
     let worst_cost =
         |task: &Task| Some(i128::from(task.weight) * i128::from((horizon - task.due?).max(1)));

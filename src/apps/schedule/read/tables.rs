@@ -1,9 +1,6 @@
 //! A plan from a planner's own tables.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
 use rustc_hash::FxHashSet;
 
 use super::Input;
@@ -16,16 +13,16 @@ use super::survey::settle_times;
 use super::tasks::TaskReader;
 use super::teams::TEAM;
 use crate::io::table::lists::items;
-use crate::io::table::{Book, Choice, Choices, Schema, Table, Topic, key};
+use crate::io::table::{Book, Choice, Schema, Table, Topic, key};
 use crate::schedule::goal::Goal;
 use crate::schedule::problem::Problem;
 
-const TOPICS: [Topic; 6] =
+/// Beside the common ones.
+pub const TOPICS: [Topic; 6] =
     [Topic::Start, Topic::Hours, Topic::Day, Topic::Capacity, Topic::Machines, Topic::Priorities];
 
-pub fn read(path: &Path, choices: Choices) -> Result<Input> {
-    let mut book = Book::open(path, &ALL, choices)?;
-    let settings = book.take_settings(&TOPICS, &["minimise".to_owned()])?;
+pub fn read(mut book: Book) -> Result<Input> {
+    let settings = book.take_settings(&TOPICS, &["minimise"])?;
     let tasks = book.take_main(&TASKS)?.swap_remove(0);
     // MS Project's own column only repeats its sheet of assignments.
     let lists_team = |place| tasks.is_filled(place) && TEAM.has(tasks.heading(place));
@@ -76,7 +73,7 @@ pub fn read(path: &Path, choices: Choices) -> Result<Input> {
         account.add(table);
     }
     problem.resources = resources.list;
-    problem.unroll_calendars().with_context(|| path.display().to_string())?;
+    problem.unroll_calendars().with_context(|| book.name())?;
     let goals = settings.value("minimise")?.map_or(Ok(None), |cell| cell.parse(goals))?;
     Ok(Input { problem, goals: goals.unwrap_or_default(), unit: times.sole_unit, book })
 }
@@ -106,7 +103,8 @@ fn take_resources(
 }
 
 fn goals(text: &str) -> Result<Vec<Goal>, String> {
-    let names = || Vec::from_iter(Goal::value_variants().iter().map(|goal| goal.name())).join(", ");
-    let goals = items(text, &[',', ';']).map(|name| Goal::from_str(name, true));
-    goals.collect::<Result<_, _>>().map_err(|_| format!("must be among {}", names()))
+    let goal = |name| Goal::offered().find(|goal| goal.name().eq_ignore_ascii_case(name));
+    let goals: Option<Vec<Goal>> = items(text, &[',', ';']).map(goal).collect();
+    let names = || Vec::from_iter(Goal::offered().map(Goal::name)).join(", ");
+    goals.ok_or_else(|| format!("must be among {}", names()))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use crate::io::table::Request;
 use crate::io::table::disguise::{Draft, pick, read_with_offers};
 use crate::schedule::problem::Problem;
 use crate::seeds;
@@ -229,8 +230,9 @@ fn write_and_read(seed: u64) -> bool {
     };
     let folder = tempfile::tempdir().unwrap();
     let path = draft.save(rng, folder.path(), "export");
-    let (read, was_asked) = read_with_offers(|choices| super::read(&path, choices))
-        .unwrap_or_else(|error| panic!("seed {seed}: {error:#}\n{draft:?}"));
+    let (read, was_asked) =
+        read_with_offers(|choices| super::read(&Request::of_path(&path), choices))
+            .unwrap_or_else(|error| panic!("seed {seed}: {error:#}\n{draft:?}"));
     let account = read.book.account.lines();
     assert_eq!(Plan::of(&read.problem), plan, "seed {seed}: {account:?}\n{draft:?}");
     was_asked && layout != 6

@@ -1,8 +1,6 @@
 //! Which entries of a book hold a table: by their titles, or else by their headers.
 
 use std::cmp::Reverse;
-use std::fs;
-use std::path::{Path, absolute};
 
 use anyhow::{Error, Result, anyhow, bail};
 
@@ -166,20 +164,6 @@ impl Book {
         } else {
             self.find_by_content(schema)
         }
-    }
-
-    /// Whether a file of this name would be read with the book, or would stop the reading.
-    pub fn would_read(&self, path: &Path) -> bool {
-        let folder = absolute(path).ok().and_then(|path| fs::canonicalize(path.parent()?).ok());
-        let entry = Entry::of_file(path.to_owned());
-        let is_named_for = |schema: &&Schema| {
-            let is_sought = !self.account.has_read(schema) && !entry.is_stale();
-            entry.rank(schema).is_some() || is_sought && entry.mentions(&schema.titles)
-        };
-        let is_unread = self.unread.is_some_and(|titles| titles.has(&entry.title));
-        folder.is_some_and(|folder| fs::canonicalize(&self.path).is_ok_and(|own| own == folder))
-            && entry.is_table_file()
-            && (is_unread || self.schemas.iter().any(is_named_for))
     }
 
     pub(super) fn is_ignored(&self, entry: &Entry) -> bool {

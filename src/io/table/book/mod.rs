@@ -3,24 +3,30 @@
 mod entry;
 mod finding;
 mod saved;
+mod sources;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
+use super::given::Records;
 use super::header::{SAMPLE_BYTES, Start};
 use super::heading::Vocabulary;
 use super::source::{Content, Page, Workbook, foreign, text};
 use super::{Account, Choice, Choices, SETTINGS, Schema, Settings, Table, Topic};
 use entry::{Entry, Origin};
 pub use saved::View;
+pub use sources::Sources;
 
 pub struct Book {
+    /// It is empty if a program gives every table.
     path: PathBuf,
     workbook: Option<Workbook>,
     /// Those that have not been taken.
     entries: Vec<Entry>,
+    /// The same, of the tables that a program gives.
+    given: Vec<Table>,
     /// Every table that the command knows. A file that is opened for one table has none.
     schemas: &'static [&'static Schema],
     /// The titles of tables that would change the answer, but are not read.
@@ -52,11 +58,38 @@ impl Book {
         Book::blank(path, schemas, choices.into())
     }
 
+    pub fn without_files(schemas: &'static [&'static Schema], choices: Choices) -> Self {
+        Book { files: vec![], ..Book::without_tables(Path::new(""), schemas, choices) }
+    }
+
+    /// For a fault of the whole.
+    pub fn name(&self) -> String {
+        if self.path.as_os_str().is_empty() {
+            "the tables".to_owned()
+        } else {
+            self.path.display().to_string()
+        }
+    }
+
+    /// A table from a program, which takes the place of any in the files.
+    pub fn add_given(&mut self, records: &Records) -> Result<()> {
+        self.given.push(Table::given(records, &self.choices)?);
+        Ok(())
+    }
+
+    fn take_given(&mut self, schema: &Schema) -> Option<Table> {
+        let index = self.given.iter().position(|table| table.schema.name == schema.name)?;
+        let table = Table { choices: self.choices.clone(), ..self.given.remove(index) };
+        self.headings.push(table.headings());
+        Some(table)
+    }
+
     fn blank(path: &Path, schemas: &'static [&'static Schema], choices: Rc<Choices>) -> Self {
         Book {
             path: path.to_owned(),
             workbook: None,
             entries: vec![],
+            given: vec![],
             schemas,
             unread: None,
             choices,
@@ -97,7 +130,7 @@ impl Book {
     }
 
     /// Reads the settings first of all, since they may say how to read the rest.
-    pub fn take_settings(&mut self, topics: &[Topic], own: &[String]) -> Result<Settings> {
+    pub fn take_settings(&mut self, topics: &[Topic], own: &[&str]) -> Result<Settings> {
         let settings = Settings(self.take(&SETTINGS)?);
         if let Some(table) = &settings.0 {
             self.account.add(table);
@@ -109,6 +142,9 @@ impl Book {
 
     /// A table that the book may have.
     pub fn take(&mut self, schema: &'static Schema) -> Result<Option<Table>> {
+        if let Some(table) = self.take_given(schema) {
+            return Ok(Some(table));
+        }
         if let Some(mut chosen) = self.take_chosen(schema)? {
             return Ok(chosen.pop());
         }
@@ -127,6 +163,9 @@ impl Book {
 
     /// The table that the book must have, in its parts. It needs no name if its headings show it.
     pub fn take_main(&mut self, schema: &'static Schema) -> Result<Vec<Table>> {
+        if let Some(table) = self.take_given(schema) {
+            return Ok(vec![table]);
+        }
         if let Some(chosen) = self.take_chosen(schema)?.filter(|chosen| !chosen.is_empty()) {
             return Ok(chosen);
         }
@@ -249,10 +288,5 @@ impl Book {
         }
         self.account.unused.extend(self.entries.drain(..).map(|entry| entry.label));
         Ok(())
-    }
-
-    /// Once every table has been read, and any that is read beside the book.
-    pub fn check_choices(&self) -> Result<()> {
-        self.choices.check_used(&self.headings.join("\n"))
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Book;
 use super::entry::{Entry, Origin};
+use crate::io::table::given::Records;
 use crate::io::table::seal::{SEALS, Seal};
 use crate::io::table::source::{Content, Page, Sheet};
 use crate::io::table::{Choice, Schema, Table, Topic};
@@ -55,6 +56,13 @@ impl Book {
         self.headings.push(tables[0].headings());
         self.files.push(path.to_owned());
         Ok(tables)
+    }
+
+    /// A saved result that a program gives.
+    pub fn read_given(&mut self, records: &Records) -> Result<Table> {
+        let table = Table::given(records, &self.choices)?;
+        self.account.add(&table);
+        Ok(table)
     }
 
     fn take_sheet(&mut self, title: &str) -> Option<Entry> {

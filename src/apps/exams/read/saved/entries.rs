@@ -76,6 +76,7 @@ impl<'a> Known<'a> {
     fn counts_students(&self, table: &Table) -> bool {
         let cells = || table.rows().map(|row| row.get(&NAMES).text).filter(|text| !text.is_empty());
         !table.has(&SEATS_TAKEN)
+            && !table.is_given()
             && table
                 .place(&NAMES)
                 .is_some_and(|place| table.heading(place).text.ends_with(['s', 'S']))

@@ -14,15 +14,15 @@ mod sheets;
 mod solution;
 mod timing;
 
-use std::path::Path;
-
 use anyhow::Result;
 
+use super::columns::{NAMES, ONE_EXAM, PERIOD, ROOM_IF_ANY, SEATS_TAKEN};
 use super::schema::TIMETABLE;
 use crate::exams::draft::Draft;
 use crate::exams::problem::Problem;
+use crate::exams::sitting::Sitting;
 use crate::io::input::{Source, extension};
-use crate::io::table::{Book, Table, View};
+use crate::io::table::{Book, Record, Records, Saved, Table, View};
 
 /// The sheets of our workbook that hold the timetable.
 pub const BY_PERIOD: &str = "By period";
@@ -37,14 +37,37 @@ pub enum Purpose {
     Replan,
 }
 
-/// A file that holds a timetable.
+/// A timetable as it was saved, before it is matched with the session.
 pub enum SavedTimetable {
     Solution(Source),
     Sheets(Vec<Table>),
 }
 
+fn record(sitting: &Sitting) -> Record {
+    let mut record =
+        Record::default().with(&ONE_EXAM, &sitting.exam).with(&PERIOD, &sitting.period);
+    if let Some(room) = &sitting.room {
+        record = record.with(&ROOM_IF_ANY, room);
+    }
+    if sitting.seats > 0 {
+        record = record.with(&SEATS_TAKEN, sitting.seats);
+    }
+    if !sitting.students.is_empty() {
+        record = record.with(&NAMES, sitting.students.join("; "));
+    }
+    record
+}
+
 impl SavedTimetable {
-    pub fn open(path: &Path, book: &mut Book) -> Result<Self> {
+    pub fn open(saved: &Saved<Sitting>, book: &mut Book) -> Result<Self> {
+        let path = match saved {
+            Saved::File(path) => path,
+            Saved::Rows(sittings) => {
+                let records =
+                    Records { schema: &TIMETABLE, rows: sittings.iter().map(record).collect() };
+                return Ok(SavedTimetable::Sheets(vec![book.read_given(&records)?]));
+            }
+        };
         if extension(path) == "sol" {
             book.files.push(path.to_owned());
             return Ok(SavedTimetable::Solution(Source::read(path)?));

@@ -8,7 +8,7 @@ use crate::schedule::problem::{Placement, Problem, Schedule};
 /// The value of each goal, and then of `BROKEN` and `ENDS`.
 pub type Totals = [i64; ENDS + 1];
 /// The time by which deadlines, pins and longest waits are missed.
-pub const BROKEN: usize = Goal::Handovers as usize + 1;
+pub const BROKEN: usize = Goal::ALL.len();
 /// The sum of all ends. It tells which of two equal schedules leaves more room.
 pub const ENDS: usize = BROKEN + 1;
 pub const MAKESPAN: usize = Goal::Makespan as usize;

@@ -12,8 +12,9 @@ use self::serial::{Profile, Serial};
 use self::slots::Slots;
 use self::steps::Steps;
 use super::LocalSearch;
-use super::pace::{Pace, Stopped};
+use super::pace::Pace;
 use super::population::Member;
+use crate::apps::meter::Stopped;
 use crate::schedule::bounds::Margins;
 use crate::schedule::problem::{Placement, Problem};
 

@@ -4,7 +4,8 @@
 use fearless_simd::{Level, Simd, dispatch};
 use smallvec::SmallVec;
 
-use crate::schedule::local::pace::{Pace, Stopped};
+use crate::apps::meter::Stopped;
+use crate::schedule::local::pace::Pace;
 use crate::schedule::problem::{Placement, Problem, Schedule};
 
 /// What is left of each resource over time, as tasks are placed one by one.

@@ -4,17 +4,16 @@ mod listing;
 mod replan;
 mod sheets;
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 
 use self::listing::{Entry, Listing, Origin};
 use super::Input;
-use super::columns::{END, START, TASK};
+use super::columns::{END, RESOURCE, START, TASK};
 use super::schema::{LATE_TASKS, PLAN, PLAN_BY_RESOURCE};
 use super::times::{Edge, Times};
 use crate::io::table::values::{Unit, integer, number};
-use crate::io::table::{Cell, Names, Row, Table, View};
+use crate::io::table::{Cell, Names, Record, Records, Row, Saved, Table, View};
+use crate::schedule::booking::Booking;
 use crate::schedule::clock::Clock;
 use crate::schedule::problem::{Placement, Problem, Schedule};
 
@@ -24,7 +23,7 @@ static VIEWS: [View; 3] = [
     View { title: "Late", schema: &LATE_TASKS },
 ];
 
-/// A file that holds a schedule.
+/// A schedule as it was saved.
 pub struct SavedPlan {
     table: Table,
     names: Names,
@@ -48,9 +47,27 @@ impl Entry<'_> {
     }
 }
 
+fn record(booking: &Booking, clock: Clock) -> Record {
+    let written = |time| match clock.date(time) {
+        Some(date) => date.format("%F %R").to_string(),
+        None => time.to_string(),
+    };
+    Record::default()
+        .with(&TASK, &booking.task)
+        .with(&START, written(booking.start))
+        .with(&END, written(booking.end))
+        .with(&RESOURCE, &booking.resources)
+}
+
 impl SavedPlan {
-    pub fn open(path: &Path, input: &mut Input) -> Result<Self> {
-        let mut sheets = input.book.read_saved(path, &VIEWS)?;
+    pub fn open(saved: &Saved<Booking>, input: &mut Input) -> Result<Self> {
+        let mut sheets = match saved {
+            Saved::File(path) => input.book.read_saved(path, &VIEWS)?,
+            Saved::Rows(bookings) => {
+                let rows = bookings.iter().map(|booking| record(booking, input.problem.clock));
+                vec![input.book.read_given(&Records { schema: &PLAN, rows: rows.collect() })?]
+            }
+        };
         let table = sheets.remove(0);
         let mut names = Names::of("task", input.problem.tasks.iter().map(|task| &task.name));
         for (index, task) in
@@ -59,7 +76,9 @@ impl SavedPlan {
             names.alias(&task.title, index);
         }
         let mut plan = SavedPlan { table, names, scale: 1 };
-        plan.scale = plan.shown_scale(&input.problem, input.unit);
+        if !plan.table.is_given() {
+            plan.scale = plan.shown_scale(&input.problem, input.unit);
+        }
         sheets.iter().try_for_each(|sheet| plan.check_repeat(sheet, input.problem.clock))?;
         Ok(plan)
     }
@@ -126,7 +145,7 @@ impl SavedPlan {
 
     /// An end that an earlier run took as fact gives its task that duration.
     pub fn claim(&self, problem: &mut Problem) -> Result<Claim> {
-        if !self.table.has(&END) {
+        if !self.table.has(&END) && !self.table.is_given() {
             return Err(self.table.missing(&END, []));
         }
         let Listing { entries, mut faults, repeats, remarks } = self.list(problem)?;

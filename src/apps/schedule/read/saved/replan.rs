@@ -58,7 +58,9 @@ impl SavedPlan {
                     (Origin::Unknown, _) => overruled.push(entry.row),
                 }
             }
-            if let Some(now) = now.filter(|_| has_started(entry)) {
+            if let Some(now) = now
+                && has_started(entry)
+            {
                 fix_start(problem, task, entry, now)?;
             }
         }

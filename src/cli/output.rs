@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -25,6 +25,43 @@ pub fn conclude_file(mut file: OutputFile, is_result: bool) -> Result<()> {
         note(format_args!("The earlier {} is kept as {kept}.", file.path().display()));
     }
     file.commit()
+}
+
+/// Where a result is streamed.
+pub enum Destination {
+    Stdout(BufWriter<Stdout>),
+    File(OutputFile),
+}
+
+impl Destination {
+    pub fn stdout() -> Self {
+        const BUFFER_BYTES: usize = 1 << 16;
+        Destination::Stdout(BufWriter::with_capacity(BUFFER_BYTES, io::stdout()))
+    }
+
+    /// As [`conclude_file`]. Standard output needs nothing.
+    pub fn conclude(self, is_result: bool) -> Result<()> {
+        match self {
+            Destination::Stdout(_) => Ok(()),
+            Destination::File(file) => conclude_file(file, is_result),
+        }
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Destination::Stdout(out) => out.write(bytes),
+            Destination::File(out) => out.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Destination::Stdout(out) => out.flush(),
+            Destination::File(out) => out.flush(),
+        }
+    }
 }
 
 /// Prints the verdict of a check. A closed pipe cannot turn a failed one into a pass.

@@ -9,8 +9,8 @@ use clap::{Args, CommandFactory, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
 use super::{Cli, Exit};
-use csp::flatzinc::install::{install, usual_folder};
-use csp::io::report::OutputFile;
+use csp::flatzinc::install;
+use csp::io::OutputFile;
 
 /// Write sample tables, to be filled in with your own
 #[derive(Args)]
@@ -93,10 +93,21 @@ pub enum Minizinc {
     },
 }
 
+/// Where MiniZinc looks for a user's solvers.
+fn usual_folder() -> Result<PathBuf> {
+    let (variable, folder) =
+        if cfg!(windows) { ("APPDATA", "MiniZinc") } else { ("HOME", ".minizinc") };
+    let home =
+        std::env::var_os(variable).with_context(|| format!("{variable} is not set: give --dir"))?;
+    Ok(PathBuf::from(home).join(folder).join("solvers"))
+}
+
 impl Minizinc {
     pub(super) fn run(&self) -> Result<Exit> {
         let Minizinc::Install { dir } = self;
-        let path = install(&dir.clone().map_or_else(usual_folder, Ok)?)?;
+        let folder = dir.clone().map_or_else(usual_folder, Ok)?;
+        let program = std::env::current_exe().context("cannot find this program")?;
+        let path = install(&folder, &program)?;
         let solver = if dir.is_some() { path.display().to_string() } else { "csp".to_owned() };
         writeln!(
             io::stdout(),

@@ -7,19 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::io::report::OutputFile;
+use crate::io::OutputFile;
 
 /// Each file follows a line `%% name`.
 const LIBRARY: &str = include_str!("library.mzn");
-
-/// Where MiniZinc looks for a user's solvers.
-pub fn usual_folder() -> Result<PathBuf> {
-    let (variable, folder) =
-        if cfg!(windows) { ("APPDATA", "MiniZinc") } else { ("HOME", ".minizinc") };
-    let home =
-        std::env::var_os(variable).with_context(|| format!("{variable} is not set: give --dir"))?;
-    Ok(Path::new(&home).join(folder).join("solvers"))
-}
 
 fn replace(path: &Path, text: &str) -> Result<()> {
     let mut file = OutputFile::create(path)?;
@@ -33,10 +24,11 @@ fn files_of(library: &str) -> impl Iterator<Item = (&str, &str)> {
     files.map(|(name, text)| (name.trim_end(), text))
 }
 
-/// Returns the path of the configuration.
-pub fn install(folder: &Path) -> Result<PathBuf> {
-    let (library, path) = (folder.join("csp"), folder.join("csp.msc"));
-    let program = std::env::current_exe().context("cannot find this program")?;
+/// Writes what MiniZinc needs to use `program`, the `csp` command, as a solver: a configuration,
+/// whose path it returns, and a library of constraints.
+pub fn install(folder: &Path, program: &Path) -> Result<PathBuf> {
+    let library = folder.join("csp");
+    let path = folder.join("csp.msc");
     let configuration = json!({
         "id": "org.csp.csp",
         "name": "csp",

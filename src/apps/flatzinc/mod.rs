@@ -1,34 +1,40 @@
-//! FlatZinc, the language that MiniZinc compiles models to: read, translate, search and print.
+//! FlatZinc, the language that MiniZinc compiles models to.
+//!
+//! Read a [`Problem`], solve it, and hand its solutions to a [`Writer`]:
+//!
+//! ```
+//! use csp::Limits;
+//! use csp::flatzinc::{Problem, Request, Writer};
+//! use csp::io::Format;
+//!
+//! let text = "var 1..3: x :: output_var; constraint int_lt(x, 3); solve maximize x;";
+//! let problem = Problem::parse("small.fzn", text)?;
+//! let mut writer = Writer::new(Format::Text, vec![])?;
+//! let outcome = problem.solve(&Request::default(), &Limits::default(), |solution| {
+//!     writer.solution(solution).expect("memory takes any text");
+//! })?;
+//! writer.finish(&outcome)?;
+//! assert_eq!(outcome.summary.objective, Some(2));
+//! assert!(writer.into_inner().ends_with(b"x = 2;\n----------\n==========\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The solver checks each solution against every constraint before it is handed on.
 
 mod bounds;
 mod builtins;
-pub mod install;
+mod install;
 mod json;
-pub mod output;
-pub mod program;
-pub mod search;
+mod output;
+mod problem;
+mod program;
+mod search;
 mod set;
 mod text;
 mod translate;
+mod write;
 
-use anyhow::{Result, ensure};
-
-use crate::io::input::Source;
-use program::Program;
-
-/// A named array counts in each constraint that uses it, since each gets a copy.
-const MAX_ARGUMENTS: usize = 50_000_000;
-
-/// Reads text or JSON.
-pub fn read(source: &Source) -> Result<Program> {
-    let is_json = source.text.trim_start().starts_with('{');
-    let program = if is_json { json::read(source) } else { text::read(source) }?;
-    let args = program.constraints.iter().flat_map(|constraint| &constraint.args);
-    let items: usize = args.map(|arg| arg.items().len()).sum();
-    ensure!(
-        items <= MAX_ARGUMENTS,
-        "{}: the constraints have more than {MAX_ARGUMENTS} arguments in all",
-        source.name
-    );
-    Ok(program)
-}
+pub use install::install;
+pub use problem::Problem;
+pub use search::{Outcome, Request, Solution};
+pub use write::{FORMATS, Writer};

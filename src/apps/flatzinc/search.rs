@@ -1,147 +1,165 @@
-//! Runs the search that a program and the flags ask for, and says only what was proved.
+//! Runs the search that a problem and a request ask for, and says only what was proved.
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use csp::{Limit, Method, Order, Solver, Stats, Status};
 
-use super::bounds::Bounds;
-use super::output::Template;
-use super::program::{Goal, Program};
-use super::translate::translate;
+use super::problem::Problem;
+use super::program::Goal;
 use crate::apps::limits::Limits;
-use crate::io::input::Source;
 use crate::io::report::Summary;
 
 /// Depth-first search lists solutions far faster than learning, unless they are hard to find. It
-/// gives way if this many nodes bring fewer solutions than this.
+/// gives way if `TRIAL_NODES` bring fewer than `TRIAL_SOLUTIONS`.
 const TRIAL_NODES: u64 = 100_000;
 const TRIAL_SOLUTIONS: u64 = 100;
 
+/// What to find. The default is one solution, or the best, by the search annotations.
+#[derive(Clone, Copy, Debug)]
 pub struct Request {
-    /// Without an objective, how many solutions are wanted.
+    /// Without an objective, how many solutions are wanted. Those that print alike count once.
     pub solutions: u64,
     /// Whether the search annotations are only advice.
     pub is_free: bool,
 }
 
-pub enum Event<'a> {
-    /// The model is built.
-    Loaded,
-    /// In the output format, with its objective.
-    Solution(&'a str, Option<i64>),
+impl Default for Request {
+    fn default() -> Self {
+        Request { solutions: 1, is_free: false }
+    }
 }
 
-pub struct Ending {
+/// A solution, as a search hands it on.
+#[derive(Clone, Copy, Debug)]
+pub struct Solution<'a> {
+    /// A line such as `x = 3;` for each output.
+    pub text: &'a str,
+    /// Its value, if the problem has an objective.
+    pub objective: Option<i64>,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The status, objective, bound and statistics.
     pub summary: Summary,
+    /// How many solutions were handed on.
+    pub solutions: u64,
     /// Whether there is no further solution, or no better one.
     pub is_complete: bool,
-    /// Whether that holds only within the ranges that were assumed.
+    /// Whether the search ended without that proof, only because it had to assume a range for
+    /// variables without bounds.
     pub is_assumed: bool,
 }
 
-pub fn search(
-    source: &Source,
-    mut program: Program,
-    request: &Request,
-    limits: &Limits,
-    report: &mut (dyn FnMut(Event) + Send),
-) -> Result<Ending> {
-    let bounds = Bounds::of(&mut program);
-    let translation = translate(source, &program, &bounds)?;
-    let template = Template::new(&program, &translation.printed);
-    report(Event::Loaded);
-    let is_fixed = translation.has_search && !request.is_free;
-    let solver = |limits: &Limits| {
-        limits.solver(&translation.model).order(if is_fixed {
-            Order::Declared
+impl Problem {
+    /// Calls `visit` with each solution, or with an objective each better one. To stop early, use
+    /// the limits' `cancel`.
+    pub fn solve(
+        &self,
+        request: &Request,
+        limits: &Limits,
+        mut visit: impl FnMut(Solution) + Send,
+    ) -> Result<Outcome> {
+        ensure!(request.solutions > 0, "at least one solution must be asked for");
+        let is_list = self.program.goal.objective().is_none() && request.solutions > 1;
+        let outcome = if is_list {
+            self.list(request, limits, &mut visit)
         } else {
-            Order::Auto
-        })
-    };
-    let (mut summary, is_exhausted) =
-        if program.goal.objective().is_none() && request.solutions > 1 {
-            list(solver, &template, request.solutions, limits, report)
-        } else {
-            best(&solver(limits), &template, report)
+            self.best(request, limits, &mut visit)
+        };
+        let mut outcome = outcome.with_context(|| self.name.clone())?;
+        let better = outcome.summary.objective.map(|best| match self.program.goal {
+            Goal::Maximise(_) => (best + 1, i64::MAX),
+            Goal::Minimise(_) | Goal::Satisfy => (i64::MIN, best - 1),
+        });
+        if !self.bounds.are_proved(&self.program, better) {
+            outcome.withdraw_proof();
         }
-        .with_context(|| source.name.clone())?;
-    let better = summary.objective.map(|best| match program.goal {
-        Goal::Maximise(_) => (best + 1, i64::MAX),
-        _ => (i64::MIN, best - 1),
-    });
-    let is_proved = bounds.are_proved(&program, better);
-    if !is_proved {
-        summary.bound = None;
-        summary.status = match summary.status {
+        Ok(outcome)
+    }
+
+    fn solver(&self, request: &Request, limits: &Limits) -> Solver<'_> {
+        let is_fixed = self.translation.has_search && !request.is_free;
+        let order = if is_fixed { Order::Declared } else { Order::Auto };
+        limits.solver(&self.translation.model).order(order)
+    }
+
+    fn best(
+        &self,
+        request: &Request,
+        limits: &Limits,
+        visit: &mut (dyn FnMut(Solution) + Send),
+    ) -> Result<Outcome, csp::Error> {
+        let template = &self.template;
+        let mut text = String::new();
+        let mut solutions = 0;
+        let csp::Outcome { status, objective, bound, stopped, stats, .. } =
+            self.solver(request, limits).solve_with(|progress| {
+                if let Some(solution) = progress.solution {
+                    text.clear();
+                    template.write(solution, &mut text);
+                    visit(Solution { text: &text, objective: progress.objective });
+                    solutions += 1;
+                }
+            })?;
+        let summary = Summary { status, objective, bound, stopped, stats };
+        let is_complete = matches!(status, Status::Optimal | Status::Infeasible);
+        Ok(Outcome { summary, solutions, is_complete, is_assumed: false })
+    }
+
+    fn list(
+        &self,
+        request: &Request,
+        limits: &Limits,
+        visit: &mut dyn FnMut(Solution),
+    ) -> Result<Outcome, csp::Error> {
+        let wanted = request.solutions;
+        let work = Some(limits.work.unwrap_or(u64::MAX).min(TRIAL_NODES));
+        let mut solutions = self.solver(request, &Limits { work, ..limits.clone() }).solutions()?;
+        let mut from_trial = HashSet::new();
+        for solution in solutions.by_ref().take(TRIAL_SOLUTIONS.min(wanted) as usize) {
+            let mut text = String::new();
+            self.template.write(&solution, &mut text);
+            visit(Solution { text: &text, objective: None });
+            from_trial.insert(text);
+        }
+        let mut found = from_trial.len() as u64;
+        let mut stats = Stats::default();
+        let is_easy = found == TRIAL_SOLUTIONS;
+        if found < wanted && (is_easy || solutions.stopped() == Some(Limit::Nodes)) {
+            stats = solutions.stats();
+            let method = if is_easy { Method::Propagate } else { Method::Learn };
+            solutions = self.solver(request, limits).method(method).solutions()?;
+            let mut text = String::new();
+            while found < wanted
+                && let Some(solution) = solutions.next()
+            {
+                text.clear();
+                self.template.write(&solution, &mut text);
+                if from_trial.is_empty() || !from_trial.remove(&text) {
+                    visit(Solution { text: &text, objective: None });
+                    found += 1;
+                }
+            }
+        }
+        stats += solutions.stats();
+        let summary = Summary::of_search(found > 0, solutions.stopped(), stats);
+        let is_complete = found < wanted && summary.stopped.is_none();
+        Ok(Outcome { summary, solutions: found, is_complete, is_assumed: false })
+    }
+}
+
+impl Outcome {
+    /// What was proved holds only within the ranges that were assumed.
+    fn withdraw_proof(&mut self) {
+        self.is_assumed = self.is_complete;
+        self.is_complete = false;
+        self.summary.bound = None;
+        self.summary.status = match self.summary.status {
             Status::Optimal | Status::Feasible => Status::Feasible,
             Status::Infeasible | Status::Unknown => Status::Unknown,
         };
     }
-    // Taking a large model apart would only delay the answer.
-    std::mem::forget((translation, program));
-    Ok(Ending {
-        summary,
-        is_complete: is_exhausted && is_proved,
-        is_assumed: is_exhausted && !is_proved,
-    })
-}
-
-fn best(
-    solver: &Solver,
-    template: &Template,
-    report: &mut (dyn FnMut(Event) + Send),
-) -> Result<(Summary, bool), csp::Error> {
-    let mut text = String::new();
-    let csp::Outcome { status, objective, bound, stopped, stats, .. } =
-        solver.solve_with(|progress| {
-            if let Some(solution) = progress.solution {
-                text.clear();
-                template.write(solution, &mut text);
-                report(Event::Solution(&text, progress.objective));
-            }
-        })?;
-    Ok((
-        Summary { status, objective, bound, stopped, stats },
-        matches!(status, Status::Optimal | Status::Infeasible),
-    ))
-}
-
-fn list<'a>(
-    solver: impl Fn(&Limits) -> Solver<'a>,
-    template: &Template,
-    wanted: u64,
-    limits: &Limits,
-    report: &mut dyn FnMut(Event),
-) -> Result<(Summary, bool), csp::Error> {
-    let work = Some(limits.work.unwrap_or(u64::MAX).min(TRIAL_NODES));
-    let mut solutions = solver(&Limits { work, ..limits.clone() }).solutions()?;
-    let mut early = HashSet::new();
-    for solution in solutions.by_ref().take(TRIAL_SOLUTIONS.min(wanted) as usize) {
-        let mut text = String::new();
-        template.write(&solution, &mut text);
-        report(Event::Solution(&text, None));
-        early.insert(text);
-    }
-    let (mut found, mut stats) = (early.len() as u64, Stats::default());
-    let is_easy = found == TRIAL_SOLUTIONS;
-    if found < wanted && (is_easy || solutions.stopped() == Some(Limit::Nodes)) {
-        stats = solutions.stats();
-        let method = if is_easy { Method::Propagate } else { Method::Learn };
-        solutions = solver(limits).method(method).solutions()?;
-        let mut text = String::new();
-        while found < wanted
-            && let Some(solution) = solutions.next()
-        {
-            text.clear();
-            template.write(&solution, &mut text);
-            if early.is_empty() || !early.remove(&text) {
-                report(Event::Solution(&text, None));
-                found += 1;
-            }
-        }
-    }
-    stats += solutions.stats();
-    let summary = Summary::of_search(found > 0, solutions.stopped(), stats);
-    Ok((summary, found < wanted && summary.stopped.is_none()))
 }

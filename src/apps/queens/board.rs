@@ -6,22 +6,22 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 
-use super::check::Checker;
-
-/// Counted from 0, but read and shown from 1.
+/// A square. It is parsed and displayed counting from 1, as in `(2,5)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square {
+    /// From 0, at the top.
     pub row: usize,
+    /// From 0, at the left.
     pub column: usize,
 }
 
 impl Square {
-    pub fn transposed(self) -> Self {
+    pub(super) fn transposed(self) -> Self {
         Square { row: self.column, column: self.row }
     }
 
     /// The line that two different squares share, if any.
-    pub fn shared_line(self, other: Square) -> Option<&'static str> {
+    pub(super) fn shared_line(self, other: Square) -> Option<&'static str> {
         match (self.row.abs_diff(other.row), self.column.abs_diff(other.column)) {
             (0, 0) => None,
             (0, _) => Some("row"),
@@ -33,7 +33,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "({},{})", self.row + 1, self.column + 1)
+        write!(out, "({},{})", self.row as u128 + 1, self.column as u128 + 1)
     }
 }
 
@@ -56,19 +56,37 @@ pub fn squares(
     columns.into_iter().enumerate().map(|(row, column)| Square { row, column })
 }
 
-#[derive(Clone, Debug, Default)]
+/// The largest board that is held in memory. `construct` goes beyond it.
+pub const MAX_STORED_N: usize = 200_000_000;
+
+/// A board to complete, with any queens that are given and squares that are blocked.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    pub n: usize,
-    pub queens: BTreeSet<Square>,
-    pub blocks: BTreeSet<Square>,
+    pub(super) n: usize,
+    pub(super) queens: BTreeSet<Square>,
+    pub(super) blocks: BTreeSet<Square>,
 }
 
 impl Board {
-    pub fn empty(n: usize) -> Self {
-        Board { n, ..Board::default() }
+    /// The largest size. Most methods stop far below it.
+    pub const MAX_N: usize = 1_000_000_000_000;
+
+    /// An empty board of side `n`.
+    pub fn new(n: usize) -> Result<Self> {
+        ensure!((1..=Board::MAX_N).contains(&n), "N must be from 1 to {}", Board::MAX_N);
+        Ok(Board::empty(n))
     }
 
+    pub(super) fn empty(n: usize) -> Self {
+        Board { n, queens: BTreeSet::new(), blocks: BTreeSet::new() }
+    }
+
+    /// Adds queens that are given, and squares that no queen may take. All must be on the board.
     pub fn with(mut self, queens: &[Square], blocks: &[Square]) -> Result<Self> {
+        ensure!(
+            queens.is_empty() && blocks.is_empty() || self.n <= MAX_STORED_N,
+            "given squares need an N of at most {MAX_STORED_N}"
+        );
         let n = self.n;
         for square in queens.iter().chain(blocks) {
             ensure!(
@@ -81,36 +99,43 @@ impl Board {
         Ok(self)
     }
 
+    /// The number of rows, and of columns.
+    pub fn n(&self) -> usize {
+        self.n
+    }
+
+    /// The queens that are given.
+    pub fn queens(&self) -> &BTreeSet<Square> {
+        &self.queens
+    }
+
+    /// The squares that are blocked.
+    pub fn blocks(&self) -> &BTreeSet<Square> {
+        &self.blocks
+    }
+
+    /// Whether it has neither queens nor blocks.
     pub fn is_empty(&self) -> bool {
         self.queens.is_empty() && self.blocks.is_empty()
     }
 
-    pub fn transposed(&self) -> Self {
+    pub(super) fn transposed(&self) -> Self {
         let turn =
             |squares: &BTreeSet<Square>| squares.iter().map(|square| square.transposed()).collect();
         Board { n: self.n, queens: turn(&self.queens), blocks: turn(&self.blocks) }
     }
 
     /// The number of queens still to place.
-    pub fn missing(&self) -> usize {
+    pub(super) fn missing(&self) -> usize {
         self.n.saturating_sub(self.queens.len())
     }
 
-    /// Given squares that contradict each other outright, as a board of their own.
-    pub fn contradiction(&self) -> Option<Board> {
-        if let Some(&square) = self.queens.intersection(&self.blocks).next() {
-            return Some(Board { n: self.n, queens: [square].into(), blocks: [square].into() });
-        }
-        self.queens.first()?;
-        let pair = Checker::new(self.n).attacks(self.queens.iter().copied()).next()?;
-        Some(Board { queens: pair.into(), ..Board::empty(self.n) })
-    }
-
     /// Each row without a given queen, with the columns that are neither blocked nor attacked.
-    pub fn open_rows(&self) -> Vec<(usize, Vec<i64>)> {
+    pub(super) fn open_rows(&self) -> Vec<(usize, Vec<i64>)> {
         let taken =
             |line: fn(&Square) -> usize| self.queens.iter().map(line).collect::<HashSet<usize>>();
-        let (rows, columns) = (taken(|queen| queen.row), taken(|queen| queen.column));
+        let rows = taken(|queen| queen.row);
+        let columns = taken(|queen| queen.column);
         let rising = taken(|queen| queen.row + queen.column);
         let falling = taken(|queen| queen.row.wrapping_sub(queen.column));
         let open_columns: Vec<usize> =

@@ -7,6 +7,40 @@ use super::board::{Board, Square, squares};
 /// Naming an attacker takes a pass over the board, so only a few are named.
 pub const MAX_FAULTS: usize = 10;
 
+/// Up to ten reasons why these columns, one for each row and from 0, do not complete the board.
+/// A solution has none.
+///
+/// ```
+/// use csp::queens::{Board, check};
+///
+/// let faults = check(&Board::new(2)?, &[0, 1]);
+/// assert_eq!(faults, ["the queens at (1,1) and (2,2) attack each other along a diagonal"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn check(board: &Board, columns: &[usize]) -> Vec<String> {
+    if columns.len() != board.n {
+        return vec![wrong_size(columns.len(), board)];
+    }
+    Checker::new(board.n).faults(board, squares(columns.iter().copied()))
+}
+
+pub fn wrong_size(rows: usize, board: &Board) -> String {
+    format!("it has {rows} rows, not {}", board.n)
+}
+
+/// Given squares that contradict each other outright, as a board of their own.
+pub fn contradiction(board: &Board) -> Option<Board> {
+    if let Some(&square) = board.queens.intersection(&board.blocks).next() {
+        return Some(Board { n: board.n, queens: [square].into(), blocks: [square].into() });
+    }
+    // A checker takes memory, and a board without queens may be of any size.
+    if board.queens.is_empty() {
+        return None;
+    }
+    let pair = Checker::new(board.n).attacks(board.queens.iter().copied()).next()?;
+    Some(Board { queens: pair.into(), ..Board::empty(board.n) })
+}
+
 /// Finds attacks in linear time. One checker serves any number of boards of its size.
 pub struct Checker {
     n: usize,
@@ -53,13 +87,11 @@ impl Checker {
         }
         let mut faults: Vec<String> =
             self.attacks(queens.clone()).take(MAX_FAULTS).map(attack_in_words).collect();
-        faults.extend(
-            self.taken
-                .zeroes()
-                .next()
-                .filter(|&row| row < n)
-                .map(|row| format!("row {} has no queen", row + 1)),
-        );
+        if let Some(row) = self.taken.zeroes().next()
+            && row < n
+        {
+            faults.push(format!("row {} has no queen", row + 1));
+        }
         if !board.is_empty() {
             let queens: Vec<Square> = queens.collect();
             let is_placed = |square: &&Square| queens.binary_search(square).is_ok();

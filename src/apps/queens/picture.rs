@@ -6,6 +6,7 @@ use super::board::{Board, Square, squares};
 use super::symmetry::relatives;
 
 pub const MAX_N: usize = 1000;
+/// The most solutions that a picture shows.
 pub const MAX_SOLUTIONS: usize = 200;
 
 /// A crown in a square of side 1.

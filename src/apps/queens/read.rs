@@ -21,6 +21,16 @@ pub enum Layout {
     Grid(Board),
 }
 
+impl Layout {
+    /// The number of rows.
+    pub fn size(&self) -> usize {
+        match self {
+            Layout::List(columns) => columns.len(),
+            Layout::Grid(grid) => grid.n,
+        }
+    }
+}
+
 enum Line {
     Blank,
     List(Vec<u32>),
@@ -119,8 +129,8 @@ impl Reader {
             return Ok(Some(Line::Cells(cells)));
         }
         let odd = self.text.iter().position(|&byte| !is_separator(&byte) && cell(byte).is_none());
-        if let Some(odd) =
-            odd.filter(|_| marks().any(|byte| matches!(byte, b'Q' | b'q' | b'.' | b'x' | b'X')))
+        if let Some(odd) = odd
+            && marks().any(|byte| matches!(byte, b'Q' | b'q' | b'.' | b'x' | b'X'))
         {
             return Err(
                 self.error(odd + 1, "a square is Q for a queen, . if free, or x if blocked")
@@ -131,7 +141,8 @@ impl Reader {
 
     /// The line whose first piece has been read.
     fn list(&mut self, mut goes_on: bool) -> Result<Line> {
-        let (mut columns, mut place) = (Vec::with_capacity(self.text.len() / 2), 1);
+        let mut columns = Vec::with_capacity(self.text.len() / 2);
+        let mut place = 1;
         let push_digit = |number: u32, &byte: &u8| {
             number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
         };
@@ -155,12 +166,14 @@ impl Reader {
             if !goes_on {
                 return Ok(Line::List(columns));
             }
-            (goes_on, place) = (self.read_text()?, place - 1);
+            goes_on = self.read_text()?;
+            place -= 1;
         }
     }
 
     pub fn next_layout(&mut self) -> Result<Option<Layout>> {
-        let (mut board, mut row) = (Board::default(), 0);
+        let mut board = Board::empty(0);
+        let mut row = 0;
         while row == 0 || row < board.n {
             let cells = match self.next_line()? {
                 Some(Line::Blank) => continue,
@@ -203,15 +216,19 @@ impl Reader {
     }
 }
 
-/// The one board in a file.
-pub fn board(path: &Path) -> Result<Board> {
-    let mut reader = Reader::open(path)?;
-    let Some(Layout::Grid(board)) = reader.next_layout()? else {
-        return Err(reader.error(1, "expected a board: rows of Q, . and x"));
-    };
-    while let Some(line) = reader.next_line()? {
-        let cause = format!("the board is not square: it has {} columns, but more rows", board.n);
-        ensure!(matches!(line, Line::Blank), reader.error(1, cause));
+impl Board {
+    /// Reads a file with rows of `Q` for a queen, `.` for a free square and `x` for a blocked one.
+    /// The path `-` stands for standard input.
+    pub fn read(path: impl AsRef<Path>) -> Result<Board> {
+        let mut reader = Reader::open(path.as_ref())?;
+        let Some(Layout::Grid(board)) = reader.next_layout()? else {
+            return Err(reader.error(1, "expected a board: rows of Q, . and x"));
+        };
+        while let Some(line) = reader.next_line()? {
+            let cause =
+                format!("the board is not square: it has {} columns, but more rows", board.n);
+            ensure!(matches!(line, Line::Blank), reader.error(1, cause));
+        }
+        Ok(board)
     }
-    Ok(board)
 }

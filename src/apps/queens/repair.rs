@@ -9,7 +9,6 @@ use super::board::{Board, Square};
 use crate::apps::limits::Limits;
 use crate::apps::meter::{Batch, Meter, Stopped};
 
-pub const MAX_N: usize = 200_000_000;
 const EMPTY: u32 = u32::MAX;
 /// The rows that one unaligned word covers.
 const WINDOW: u64 = (1 << 56) - 1;
@@ -18,6 +17,10 @@ const MOVES_BETWEEN_CHECKS: u64 = 1 << 12;
 /// and a few for each row.
 const PATIENCE: u64 = 2_000_000;
 const PATIENCE_PER_ROW: u64 = 20;
+/// An attempt makes this many moves for each empty row, and one more for each row of the board up
+/// to `MAX_EXTRA_PUSHES`. Then it starts again.
+const PUSHES_PER_GAP: usize = 200;
+const MAX_EXTRA_PUSHES: usize = 2000;
 
 /// A set of lines, from which any 56 neighbours can be read at once.
 struct Lines(Vec<u8>);
@@ -85,7 +88,8 @@ impl<'a> Attempt<'a> {
     fn place_greedily(&mut self, spare: &mut Vec<u32>, moves: &mut Moves) -> Result<(), Stopped> {
         // A row that no column takes is left for later, or it would hold up all the others.
         const MAX_WAIT: u32 = 256;
-        let (mut first, mut waited) = (0, 0);
+        let mut first = 0;
+        let mut waited = 0;
         while !spare.is_empty() && first < self.board.n {
             let mut kept = 0;
             for place in 0..spare.len() {
@@ -94,7 +98,8 @@ impl<'a> Attempt<'a> {
                 while first < self.board.n
                     && (self.rows.0[first / 8] == u8::MAX || waited > MAX_WAIT)
                 {
-                    (first, waited) = (first + 8, 0);
+                    first += 8;
+                    waited = 0;
                 }
                 let column = spare[place] as usize;
                 let safe = self.safe_rows(first, column);
@@ -120,13 +125,14 @@ impl<'a> Attempt<'a> {
     ) -> Result<(), Stopped> {
         let n = self.board.n;
         let mut empty: Vec<usize> = (0..n).filter(|&row| self.columns[row] == EMPTY).collect();
-        for _ in 0..(200 + n.min(2000)) * empty.len() {
+        for _ in 0..(PUSHES_PER_GAP + n.min(MAX_EXTRA_PUSHES)) * empty.len() {
             moves.spend()?;
             if empty.is_empty() {
                 break;
             }
-            let (gap, choice, other) =
-                (rng.usize(..empty.len()), rng.usize(..spare.len()), rng.usize(..n));
+            let gap = rng.usize(..empty.len());
+            let choice = rng.usize(..spare.len());
+            let other = rng.usize(..n);
             let column = self.columns[other] as usize;
             if column != EMPTY as usize
                 && !self.board.queens.contains(&Square { row: other, column })
@@ -169,7 +175,8 @@ pub fn repair(board: &Board, limits: &Limits) -> (Result<Vec<usize>, Limit>, u64
     let meter = Meter::new(&Limits { work: Some(patience), ..limits.clone() });
     let mut moves = Moves { meter, batch: Batch::new(MOVES_BETWEEN_CHECKS) };
     let mut search = || loop {
-        let (mut attempt, mut spare) = (Attempt::new(board), Vec::from_iter(0..board.n as u32));
+        let mut attempt = Attempt::new(board);
+        let mut spare = Vec::from_iter(0..board.n as u32);
         board.queens.iter().for_each(|queen| spare[queen.column] = EMPTY);
         spare.retain(|&column| column != EMPTY);
         for place in 1..spare.len() {

@@ -1,213 +1,230 @@
-//! Runs a method to list or count solutions.
+//! A request from start to end: choose a method, run it, and fall back on another if need be.
 
-use std::borrow::Cow;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::time::Instant;
 
-use anyhow::{Result, bail, ensure};
-use clap::ValueEnum;
-use csp::{Limit, Order, Solution, Solver, Stats};
+use anyhow::Result;
+use csp::{Stats, Status};
 
 use super::board::Board;
 use super::check::Checker;
-use super::count::{self, Resumable};
-use super::list::list;
-use super::model::Queens;
-use super::{construct, repair, symmetry};
+use super::choice::Choice;
+use super::count::{Parts, Resumable};
+use super::method::Method;
+use super::outcome::Outcome;
+use super::request::{Goal, Request};
+use super::run::Run;
+use super::solution::{Columns, Formula, Solution};
+use super::trace::{self, Trace};
 use crate::apps::limits::Limits;
-use crate::apps::meter::Meter;
+use crate::io::Format;
 use crate::io::report::Summary;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Method {
-    /// The best method for the job
-    Auto,
-    /// The general engine, only checking each queen
-    Backtrack,
-    /// The general engine, with forward checking
-    Forward,
-    /// The general engine, propagating to a fixpoint
-    Propagate,
-    /// The general engine, with clause learning
-    Learn,
-    /// The classic search on three bit masks
-    Bitmask,
-    /// Counts by joining half boards
-    Halves,
-    /// One random solution, by local search
-    Repair,
-    /// One solution, from a formula
-    Construct,
+/// The first solution in lexicographic order takes hours on some larger boards.
+const MAX_QUICK_LEXICOGRAPHIC_N: usize = 35;
+/// Past this size the formula is only streamed, so that it needs no memory.
+const MAX_CHECKED_FORMULA_N: usize = 10_000_000;
+
+/// Finds one solution, by the best method. It is in [`Outcome::solution`].
+pub fn solve<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>> {
+    let request = Request::default();
+    let search = Search::new(board, &request, limits)?;
+    search.first_run().check_size()?;
+    let mut solution = None;
+    let outcome = search.run(|found| {
+        solution = Some(found.to_vec());
+        Ok(())
+    })?;
+    Ok(Outcome { solution, ..outcome })
 }
 
-/// The largest board that is held in memory. `construct` goes beyond it.
-pub const MAX_STORED_N: usize = repair::MAX_N;
-
-impl Method {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    /// The engine's method, if this one runs on the engine.
-    pub fn on_engine(self) -> Option<csp::Method> {
-        match self {
-            Method::Backtrack => Some(csp::Method::Backtrack),
-            Method::Forward => Some(csp::Method::Forward),
-            Method::Propagate => Some(csp::Method::Propagate),
-            Method::Learn => Some(csp::Method::Learn),
-            _ => None,
-        }
-    }
-
-    pub fn finds_only_one(self) -> bool {
-        matches!(self, Method::Repair | Method::Construct)
-    }
-
-    pub fn takes_given_squares(self) -> bool {
-        self.on_engine().is_some() || self == Method::Repair
-    }
+/// Counts the solutions, by the best method. Their number is in [`Outcome::total`].
+pub fn count<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>> {
+    let request = Request { goal: Goal::Count, ..Request::default() };
+    Search::new(board, &request, limits)?.run(|_| Ok(()))
 }
 
-/// One job for one method, which is not `Auto` and suits the job.
-#[derive(Clone, Copy)]
+/// News of a count.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    /// Its [`State`](super::State) has been read.
+    Resumed(Parts),
+    /// This fraction is done. It grows about evenly with time.
+    Done(f64),
+}
+
+/// A request, with the method chosen for it.
+///
+/// ```
+/// use csp::Limits;
+/// use csp::queens::{Board, Goal, Request, Search};
+///
+/// let board = Board::new(6)?;
+/// let request = Request { goal: Goal::First(2), ..Request::default() };
+/// let mut solutions = vec![];
+/// Search::new(&board, &request, &Limits::default())?.run(|solution| {
+///     solutions.push(solution.to_vec());
+///     Ok(())
+/// })?;
+/// assert_eq!(solutions, [[1, 3, 5, 0, 2, 4], [2, 5, 1, 4, 0, 3]]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Search<'a> {
-    pub board: &'a Board,
-    pub method: Method,
-    pub order: Order,
-    /// Places one queen in each column, by searching the transposed board.
-    pub by_columns: bool,
-    /// Only one solution of each class under rotation and reflection.
-    pub unique: bool,
-    pub limits: &'a Limits,
+    pub(super) board: &'a Board,
+    pub(super) request: Request,
+    limits: Limits,
+    choice: Choice,
 }
 
-impl Search<'_> {
-    /// Calls `visit` with each solution, once it has passed the checker, until `visit` breaks.
-    pub fn list(&self, mut visit: impl FnMut(&[usize]) -> ControlFlow<()>) -> Result<Summary> {
-        let (started, n, mut found) = (Instant::now(), self.board.n, false);
-        ensure!(n <= MAX_STORED_N, "{} takes N up to {MAX_STORED_N}", self.method.name());
-        let mut checker = Checker::new(n);
-        let mut visit = |columns: &[usize]| {
-            if self.unique && !symmetry::is_first_of_class(columns) {
-                return ControlFlow::Continue(());
-            }
-            checker.confirm(self.board, columns.iter().copied());
-            found = true;
-            visit(columns)
-        };
-        let (stopped, stats) = match (self.method.on_engine(), self.method) {
-            _ if self.board.contradiction().is_some() => (None, Stats::default()),
-            (Some(method), _) => {
-                let board = self.oriented_board();
-                let queens = Queens::new(&board)?;
-                let mut solutions = self.solver(&queens, method).solutions()?;
-                let _ =
-                    solutions.try_for_each(|found| visit(&self.columns(&board, &queens, &found)));
-                (solutions.stopped(), solutions.stats())
-            }
-            (None, Method::Halves) => {
-                bail!("halves only counts: add --count, or choose another method")
-            }
-            // Neither a formula nor local search can prove that there is no solution.
-            (None, method) if method == Method::Bitmask || n == 2 || n == 3 => {
-                let (stopped, nodes) =
-                    list(n, self.limits, |columns| visit(&self.upright(columns.into())))?;
-                (stopped, Stats { nodes, ..Stats::default() })
-            }
-            (None, Method::Construct) => {
-                let _ = construct(n).map(|columns| visit(&Vec::from_iter(columns)));
-                (None, Stats { nodes: n as u64, ..Stats::default() })
-            }
-            (None, _) => {
-                let (result, nodes) = repair::repair(self.board, self.limits);
-                (result.map(|columns| visit(&columns)).err(), Stats { nodes, ..Stats::default() })
-            }
-        };
-        Ok(Summary::of_search(found, stopped, Stats { time: started.elapsed(), ..stats }))
+impl<'a> Search<'a> {
+    /// Fails if the request's method or order does not suit the board or the goal.
+    pub fn new(board: &'a Board, request: &Request, limits: &Limits) -> Result<Self> {
+        let choice = Choice::new(board, request, limits)?;
+        Ok(Search { board, request: request.clone(), limits: limits.clone(), choice })
     }
 
-    /// The number of solutions, unless a limit comes first, or `state` holds only a shard of the
-    /// count. `progress` gets the fraction done.
-    pub fn count(
-        &self,
-        state: Option<&Resumable>,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<(Option<u128>, Summary)> {
-        let started = Instant::now();
-        let (total, stopped, stats) = match self.method.on_engine() {
-            _ if self.board.contradiction().is_some() => (Some(0), None, Stats::default()),
-            None => self.count_without_engine(state, progress)?,
-            Some(_) if self.unique => {
-                let mut total = 0;
-                let Summary { stopped, stats, .. } = self.list(|_| {
-                    total += 1;
-                    ControlFlow::Continue(())
-                })?;
-                (stopped.is_none().then_some(total), stopped, stats)
-            }
-            Some(method) => {
-                let count = self.solver(&Queens::new(&self.oriented_board())?, method).count()?;
-                (count.total.map(u128::from), count.stopped, count.stats)
-            }
-        };
-        let mut summary = Summary::of_search(
-            total > Some(0),
-            stopped,
-            Stats { time: started.elapsed(), ..stats },
-        );
-        if total.is_none() {
-            summary.status = csp::Status::Unknown;
-        }
-        Ok((total, summary))
+    /// Whether `Auto` must keep lexicographic order on a board so large that this can take hours.
+    /// A seed lifts that need.
+    pub fn may_take_hours(&self) -> bool {
+        let is_lexicographic = self.choice.order == csp::Order::Given
+            && self.limits.seed.is_none()
+            && !self.choice.method.finds_only_one()
+            && !self.request.is_count();
+        is_lexicographic
+            && self.request.method == Method::Auto
+            && self.board.missing() > MAX_QUICK_LEXICOGRAPHIC_N
     }
 
-    fn count_without_engine(
-        &self,
-        state: Option<&Resumable>,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<(Option<u128>, Option<Limit>, Stats)> {
-        let method = if self.method == Method::Halves {
-            count::Method::Halves
+    /// The formats of its results. [`write_page`](Self::write_page) writes HTML, and a
+    /// [`Writer`](super::Writer) the others.
+    pub fn formats(&self) -> &'static [Format] {
+        if self.request.is_count() {
+            &[Format::Text, Format::Json]
+        } else if self.request.trace {
+            &[Format::Text, Format::Json, Format::Svg, Format::Html]
         } else {
-            count::Method::Bitmask
-        };
-        let meter = Meter::new(self.limits);
-        let threads = self.limits.threads;
-        let count = match state {
-            Some(state) => state.count(self.unique, threads, &meter, progress)?,
-            None => count::count(self.board.n, method, self.unique, threads, &meter, progress)?,
-        };
-        let is_whole = state.is_none_or(|state| state.shard.is_none());
-        let total =
-            if is_whole { count.map(|count| count.unique.unwrap_or(count.total)) } else { None };
-        Ok((total, meter.stopped(), Stats { nodes: meter.work(), ..Stats::default() }))
+            &[Format::Text, Format::Json, Format::Svg]
+        }
     }
 
-    /// The board as the search sees it.
-    pub fn oriented_board(&self) -> Cow<'_, Board> {
-        if self.by_columns {
-            Cow::Owned(self.board.transposed())
+    /// Records the steps that [`run`](Self::run) will take.
+    pub fn trace(&self) -> Result<Trace> {
+        Trace::record(&self.first_run(), self.request.goal.wanted())
+    }
+
+    /// Writes a page that plays the search: by backtracking, forward checking and propagation.
+    pub fn write_page(&self, out: impl Write) -> Result<()> {
+        trace::write_page(&self.first_run(), self.request.goal.wanted(), out)
+    }
+
+    /// Calls `visit` with each solution that the goal asks for, so never for a count. An error from
+    /// `visit` ends the search.
+    pub fn run(&self, visit: impl FnMut(Solution) -> io::Result<()>) -> Result<Outcome<'a>> {
+        self.run_with(visit, &|_| {})
+    }
+
+    /// As [`run`](Self::run). Any thread of a count may call `report`.
+    pub fn run_with(
+        &self,
+        mut visit: impl FnMut(Solution) -> io::Result<()>,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Outcome<'a>> {
+        if self.request.is_count() {
+            self.count(report)
+        } else if self.choice.method == Method::Construct
+            && let Some(formula) = Formula::new(self.board.n, &self.limits)
+        {
+            self.stream(&formula, visit)
         } else {
-            Cow::Borrowed(self.board)
+            self.list_with_fallback(&mut visit)
         }
     }
 
-    /// A solution of the oriented board, as one of the user's board.
-    fn upright<'c>(&self, mut columns: Cow<'c, [usize]>) -> Cow<'c, [usize]> {
-        if self.by_columns {
-            symmetry::TRANSPOSE.apply(&Vec::from(&*columns), columns.to_mut());
+    fn first_run(&self) -> Run<'_> {
+        self.run_of(self.choice, &self.limits)
+    }
+
+    fn run_of<'r>(&'r self, choice: Choice, limits: &'r Limits) -> Run<'r> {
+        let Choice { method, order } = choice;
+        let Request { by_columns, unique, .. } = self.request;
+        Run { board: self.board, method, order, by_columns, unique, limits }
+    }
+
+    pub(super) fn count(&self, report: &(dyn Fn(Progress) + Sync)) -> Result<Outcome<'a>> {
+        let mut resumable = None;
+        if let Some(state) = &self.request.state {
+            let opened = Resumable::open(self.board.n, &state.folder, state.shard)?;
+            report(Progress::Resumed(opened.parts()));
+            resumable = Some(opened);
         }
-        columns
+        let progress = |fraction| report(Progress::Done(fraction));
+        let (total, summary) = self.first_run().count(resumable.as_ref(), &progress)?;
+        Ok(Outcome::new(self.board, self.choice.method, total, summary))
     }
 
-    pub fn columns(&self, oriented: &Board, queens: &Queens, solution: &Solution) -> Vec<usize> {
-        let mut columns = vec![0; oriented.n];
-        oriented.queens.iter().for_each(|given| columns[given.row] = given.column);
-        queens.fill(solution, &mut columns);
-        self.upright(columns.into()).into_owned()
+    fn stream(
+        &self,
+        formula: &Formula,
+        mut visit: impl FnMut(Solution) -> io::Result<()>,
+    ) -> Result<Outcome<'a>> {
+        let n = self.board.n;
+        if n <= MAX_CHECKED_FORMULA_N {
+            Checker::new(n).confirm(self.board, formula.columns());
+        }
+        visit(Solution(Columns::Formula(formula)))?;
+        let is_whole = formula.stopped().is_none();
+        let stats = Stats { nodes: n as u64, failures: 0, time: self.limits.started.elapsed() };
+        let summary = Summary::of_search(is_whole, formula.stopped(), stats);
+        Ok(Outcome::new(self.board, Method::Construct, is_whole.then_some(1), summary))
     }
 
-    pub fn solver<'m>(&self, queens: &'m Queens, method: csp::Method) -> Solver<'m> {
-        self.limits.solver(&queens.model).method(method).order(self.order)
+    fn list_with_fallback(
+        &self,
+        visit: &mut impl FnMut(Solution) -> io::Result<()>,
+    ) -> Result<Outcome<'a>> {
+        let Some(fallback) = self.choice.fallback(self.board, &self.request) else {
+            return self.list(visit);
+        };
+        let work = fallback.after_nodes.into_iter().chain(self.limits.work).min();
+        let first = self.list_by(self.choice, &Limits { work, ..self.limits.clone() }, visit)?;
+        let has_nodes_left = self.limits.reached(first.summary.stats.nodes + 1).is_none();
+        if first.summary.status != Status::Unknown || !has_nodes_left {
+            return Ok(first);
+        }
+        let choice = Choice::with_method(fallback.method, self.board, &self.request, &self.limits)?;
+        let mut second = self.list_by(choice, &self.limits, visit)?;
+        second.summary.stats += first.summary.stats;
+        Ok(second)
+    }
+
+    /// By the chosen method alone, with each solution in memory.
+    pub(super) fn list(
+        &self,
+        visit: &mut impl FnMut(Solution) -> io::Result<()>,
+    ) -> Result<Outcome<'a>> {
+        self.list_by(self.choice, &self.limits, visit)
+    }
+
+    fn list_by(
+        &self,
+        choice: Choice,
+        limits: &Limits,
+        visit: &mut impl FnMut(Solution) -> io::Result<()>,
+    ) -> Result<Outcome<'a>> {
+        let wanted = self.request.goal.wanted();
+        let mut found = 0;
+        let mut visited = Ok(());
+        let summary = self.run_of(choice, limits).list(|columns| {
+            visited = visit(Solution(Columns::Stored(columns)));
+            found += 1;
+            if found == wanted || visited.is_err() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        visited?;
+        let total = summary.stopped.is_none().then_some(found.into());
+        Ok(Outcome::new(self.board, choice.method, total, summary))
     }
 }

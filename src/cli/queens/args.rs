@@ -1,16 +1,16 @@
-//! The options of `csp queens`, and the method and order that they come to.
+//! The options of `csp queens`.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
+use csp::io::Format;
+use csp::queens::{Board, Goal, Method, Order, Request, Shard, Square, State, Style};
+
 use crate::cli::Common;
-use csp::queens::board::{Board, Square};
-use csp::queens::count::{self, Shard};
-use csp::queens::print::Format;
-use csp::queens::search::Method;
+use crate::cli::values::one_of;
 
 /// Place N queens on an N×N board so that none attacks another
 #[derive(Args)]
@@ -43,17 +43,17 @@ pub struct Queens {
     #[arg(long, requires = "many")]
     pub unique: bool,
     /// How to search
-    #[arg(long, value_name = "M", default_value = "auto", ignore_case = true)]
+    #[arg(long, value_name = "M", default_value = "auto", ignore_case = true, value_parser = methods())]
     pub method: Method,
     /// Which row the engine takes next [default: rows]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = orders())]
     pub order: Option<Order>,
     /// Place one queen in each row, or in each column
     #[arg(long, default_value = "rows", ignore_case = true)]
-    pub by: By,
+    by: By,
     /// How to print solutions [default: board, or list above N = 40]
-    #[arg(long, ignore_case = true)]
-    pub format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = formats())]
+    format: Option<Printed>,
     /// Show every step of the search
     #[arg(long, conflicts_with = "count")]
     pub trace: bool,
@@ -85,37 +85,67 @@ pub struct Queens {
     pub(in crate::cli) common: Common,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Order {
-    /// From the top
-    #[value(alias = "columns")]
-    Rows,
-    /// The row with the fewest free squares
-    FirstFail,
-    /// The row with the fewest free squares for the dead ends that it has caused
-    DomWdeg,
-    /// With --method learn: the squares of recent conflicts
-    Activity,
+fn methods() -> impl TypedValueParser<Value = Method> {
+    let methods = [
+        (Method::Auto, "The best method for the job"),
+        (Method::Backtrack, "The general engine, only checking each queen"),
+        (Method::Forward, "The general engine, with forward checking"),
+        (Method::Propagate, "The general engine, propagating to a fixpoint"),
+        (Method::Learn, "The general engine, with clause learning"),
+        (Method::Bitmask, "The classic search on three bit masks"),
+        (Method::Halves, "Counts by joining half boards"),
+        (Method::Repair, "One random solution, by local search"),
+        (Method::Construct, "One solution, from a formula"),
+    ];
+    one_of(methods.map(|(method, help)| (method, PossibleValue::new(method.name()).help(help))))
+}
+
+fn orders() -> impl TypedValueParser<Value = Order> {
+    let value = |name: &'static str, help: &'static str| PossibleValue::new(name).help(help);
+    let dom_wdeg = "The row with the fewest free squares for the dead ends that it has caused";
+    one_of([
+        (Order::Rows, value("rows", "From the top").alias("columns")),
+        (Order::FirstFail, value("first-fail", "The row with the fewest free squares")),
+        (Order::DomWdeg, value("dom-wdeg", dom_wdeg)),
+        (
+            Order::Activity,
+            value("activity", "With --method learn: the squares of recent conflicts"),
+        ),
+    ])
+}
+
+/// A style of text, or JSON.
+#[derive(Clone, Copy)]
+enum Printed {
+    Text(Style),
+    Json,
+}
+
+fn formats() -> impl TypedValueParser<Value = Printed> {
+    let formats = [
+        (Printed::Text(Style::Board), "board", "Rows of Q and dots"),
+        (
+            Printed::Text(Style::List),
+            "list",
+            "One line per solution: the column of each row's queen",
+        ),
+        (Printed::Text(Style::Matrix), "matrix", "Rows of 1 and 0"),
+        (Printed::Json, Format::Json.name(), "One object, with the status and statistics"),
+    ];
+    one_of(formats.map(|(printed, name, help)| (printed, PossibleValue::new(name).help(help))))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum By {
+enum By {
     Rows,
     Columns,
 }
 
-const MAX_N: usize = 1_000_000_000_000;
-/// Up to this size, one solution is the lexicographically first.
-const MAX_TEXTBOOK_N: usize = 20;
-/// Up to this size a row is one word, and depth-first search beats learning on hard boards.
-pub const MAX_WORD_N: usize = 64;
-/// With more queens than this to place, local search tries a board before the engine does.
-const MAX_ENGINE_FIRST: usize = 100;
-
 fn sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
     let size = |text: &str| {
-        let n = text.replace(['_', ','], "").parse().ok().filter(|n| (1..=MAX_N).contains(n));
-        n.ok_or(format!("N must be a whole number from 1 to {MAX_N}"))
+        let n =
+            text.replace(['_', ','], "").parse().ok().filter(|n| (1..=Board::MAX_N).contains(n));
+        n.ok_or(format!("N must be a whole number from 1 to {}", Board::MAX_N))
     };
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let range = size(first)?..=size(last.strip_prefix('=').unwrap_or(last))?;
@@ -123,85 +153,42 @@ fn sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 impl Queens {
-    /// How many solutions to find.
-    pub fn wanted(&self) -> u64 {
-        self.limit.unwrap_or(if self.all || self.count { u64::MAX } else { 1 })
-    }
-
-    fn automatic_method(&self, board: &Board) -> Method {
-        let (wants_one, is_small) =
-            (self.wanted() == 1 && !self.unique, board.missing() <= MAX_TEXTBOOK_N);
-        let is_shuffled = self.common.seed.is_some() && !self.count;
-        match self.order {
-            _ if self.trace => Method::Forward,
-            _ if self.state.is_some() => Method::Halves,
-            Some(Order::Activity) => Method::Learn,
-            None if wants_one && !board.is_empty() && board.missing() > MAX_ENGINE_FIRST => {
-                Method::Repair
-            }
-            None if wants_one && !board.is_empty() => Method::Learn,
-            _ if !board.is_empty() && (is_small || board.n <= MAX_WORD_N) => Method::Propagate,
-            _ if !board.is_empty() => Method::Learn,
-            Some(_) => Method::Forward,
-            None if wants_one && is_small => Method::Forward,
-            None if wants_one && is_shuffled => Method::Repair,
-            None if wants_one && self.limit.is_none() => Method::Construct,
-            None if is_shuffled => {
-                if is_small {
-                    Method::Forward
-                } else {
-                    Method::Learn
-                }
-            }
-            None if self.count && count::Method::fastest(board.n) == count::Method::Halves => {
-                Method::Halves
-            }
-            None if !self.count && board.n > count::bitmask::MAX_N => Method::Forward,
-            None => Method::Bitmask,
+    pub fn request(&self) -> Request {
+        let goal = match self.limit {
+            Some(limit) => Goal::First(limit),
+            None if self.all => Goal::All,
+            None if self.count => Goal::Count,
+            None => Goal::One,
+        };
+        Request {
+            goal,
+            unique: self.unique,
+            method: self.method,
+            order: self.order,
+            by_columns: self.by == By::Columns,
+            trace: self.trace,
+            state: self.state.clone().map(|folder| State { folder, shard: self.shard }),
         }
     }
 
-    pub fn method(&self, board: &Board) -> Method {
-        if self.method == Method::Auto { self.automatic_method(board) } else { self.method }
+    /// The files that no output may replace.
+    pub fn inputs(&self) -> Vec<&Path> {
+        Vec::from_iter(self.board.as_deref())
     }
 
-    /// The order for a method, or else why the method does not suit the job.
-    pub fn order(&self, method: Method, board: &Board) -> Result<csp::Order> {
-        let name = method.name();
-        ensure!(
-            !method.finds_only_one() || self.wanted() == 1 && !self.unique,
-            "{name} finds only one solution"
-        );
-        ensure!(board.is_empty() || method.takes_given_squares(), "{name} takes no given squares");
-        ensure!(
-            self.state.is_none() || method == Method::Halves,
-            "--state needs the method halves"
-        );
-        let is_plain = self.order.is_none_or(|order| order == Order::Rows);
-        ensure!(
-            is_plain || method.on_engine().is_some(),
-            "--order is for the general engine, not for {name}"
-        );
-        let is_listed = self.all || self.limit.is_some();
-        let needs_no_order = self.common.seed.is_some() || !is_listed;
-        Ok(match self.order {
-            None if method == Method::Learn && needs_no_order && board.n > MAX_TEXTBOOK_N => {
-                csp::Order::Auto
-            }
-            None if self.method == Method::Auto
-                && !self.compare
-                && method == Method::Propagate
-                && needs_no_order =>
-            {
-                csp::Order::DomWdeg
-            }
-            None | Some(Order::Rows) => csp::Order::Given,
-            Some(Order::FirstFail) => csp::Order::FirstFail,
-            Some(Order::DomWdeg) => csp::Order::DomWdeg,
-            Some(Order::Activity) => {
-                ensure!(method == Method::Learn, "--order activity needs --method learn");
-                csp::Order::Auto
-            }
+    /// That of standard output.
+    pub fn printed_format(&self) -> Format {
+        match self.format {
+            None | Some(Printed::Text(_)) => Format::Text,
+            Some(Printed::Json) => Format::Json,
+        }
+    }
+
+    /// That of all text. Beside JSON, a file of text gets lists.
+    pub fn style(&self) -> Option<Style> {
+        self.format.map(|printed| match printed {
+            Printed::Text(style) => style,
+            Printed::Json => Style::List,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod printer;
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
@@ -9,16 +10,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use clap::{Args, value_parser};
-use csp::{Limit, Stats, Status};
+use csp::flatzinc::{FORMATS, Outcome, Problem, Request};
+use csp::io::{Format, OutputFile};
+use csp::{Limit, Limits, Stats, Status, Summary};
 
+use super::output::note;
 use super::progress::Progress;
-use super::values;
-use super::{Common, Exit, note, stop_on_signal};
-use csp::Limits;
-use csp::flatzinc::search::{Ending, Event, Request, search};
-use csp::io::Format;
-use csp::io::input::Source;
-use csp::io::report::{OutputFile, Summary};
+use super::signals::stop_on_signal;
+use super::{Common, Exit, values};
 use printer::Printer;
 
 /// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
@@ -73,15 +72,17 @@ const GRACE: Duration = Duration::from_millis(60);
 impl Solve {
     pub(super) fn run(&self) -> Result<Exit> {
         let mut limits = self.common.limits();
-        limits.threads = self.common.threads.map_or(1, |_| limits.threads);
+        if self.common.threads.is_none() {
+            limits.threads = 1;
+        }
         // For MiniZinc, 0 is no limit.
         let own_limit = self.milliseconds.filter(|&time| time > 0).map(Duration::from_millis);
         limits.deadline =
             limits.deadline.or(own_limit.and_then(|limit| limits.started.checked_add(limit)));
-        let formats = [Format::Text, Format::Json];
-        let files = OutputFile::open_all(&self.common.output, &formats, &[&self.model])?;
+
+        let files = OutputFile::open_all(&self.common.output, &FORMATS, &[&self.model])?;
         let is_eager = self.all || self.intermediate || self.number.is_some();
-        let printer = Printer::new(self.format, files, is_eager);
+        let printer = Printer::new(self.format, files, is_eager)?;
         let printer = Arc::new(Mutex::new(printer));
         stop_on_signal(&limits);
         let (sender, receiver) = channel();
@@ -92,8 +93,8 @@ impl Solve {
         loop {
             let received = receiver.recv_timeout(TICK);
             let mut printer = printer.lock().expect("the search did not panic");
-            let ending = match (received, limits.reached(0)) {
-                (Ok(ending), _) => ending?,
+            let outcome = match (received, limits.reached(0)) {
+                (Ok(outcome), _) => outcome?,
                 (Err(RecvTimeoutError::Disconnected), _) => {
                     return Err(anyhow!("the search failed: please report this"));
                 }
@@ -107,12 +108,12 @@ impl Solve {
                     continue;
                 }
             };
-            if ending.is_assumed {
+            if outcome.is_assumed {
                 note(
                     "The search covered only an assumed range of some variables. Give them bounds for a proof.",
                 );
             }
-            let finished = printer.finish(&ending, self.common.stats);
+            let finished = printer.finish(&outcome, self.common.stats);
             // A search that is still running must print nothing more.
             std::mem::forget(printer);
             return finished.map(|()| Exit::Solved);
@@ -123,38 +124,43 @@ impl Solve {
         &self,
         limits: Limits,
         printer: Arc<Mutex<Printer>>,
-    ) -> impl FnOnce() -> Result<Ending> + use<> {
+    ) -> impl FnOnce() -> Result<Outcome> + use<> {
         let most = self.number.filter(|&number| number > 0).unwrap_or(u64::MAX);
         let solutions = if self.all || self.number.is_some() { most } else { 1 };
-        let (path, request, is_verbose) =
-            (self.model.clone(), Request { solutions, is_free: self.free }, self.verbose);
+        let request = Request { solutions, is_free: self.free };
+        let path = self.model.clone();
+        let progress = self.verbose.then(|| Progress::new(&limits));
         move || {
-            let source = Source::read(&path)?;
-            search(&source, csp::flatzinc::read(&source)?, &request, &limits, &mut |event| {
-                let mut printer = printer.lock().expect("printing did not panic");
-                match event {
-                    Event::Loaded => printer.loaded = Some(limits.started.elapsed()),
-                    Event::Solution(..) if printer.found == most => return,
-                    Event::Solution(text, objective) => {
-                        printer.add(text, objective);
-                        if printer.found == most && objective.is_some() {
-                            limits.cancel.cancel();
-                        }
-                    }
+            let lock = || printer.lock().expect("printing did not panic");
+            let report = |printer: &Printer| match (&progress, printer.objective) {
+                (None, _) => {}
+                (Some(progress), None) => {
+                    progress.line(format_args!("solutions {}", printer.found))
                 }
-                if is_verbose {
-                    let found = printer.found;
-                    let objective = printer
-                        .objective
-                        .map_or(String::new(), |value| format!("  objective {value}"));
-                    Progress::new(&limits).line(format_args!("solutions {found}{objective}"));
+                (Some(progress), Some(value)) => {
+                    progress.line(format_args!("solutions {}  objective {value}", printer.found))
                 }
+            };
+            // Taking a large model apart would only delay the answer.
+            let problem = ManuallyDrop::new(Problem::read(path)?);
+            lock().load_time = Some(limits.started.elapsed());
+            report(&lock());
+            problem.solve(&request, &limits, |solution| {
+                let mut printer = lock();
+                if printer.found == most {
+                    return;
+                }
+                printer.add(solution);
+                if printer.found == most && solution.objective.is_some() {
+                    limits.cancel.cancel();
+                }
+                report(&printer);
             })
         }
     }
 }
 
-fn cut_short(printer: &Printer, limit: Limit) -> Ending {
+fn cut_short(printer: &Printer, limit: Limit) -> Outcome {
     let status = if printer.found > 0 { Status::Feasible } else { Status::Unknown };
     let summary = Summary {
         status,
@@ -163,5 +169,5 @@ fn cut_short(printer: &Printer, limit: Limit) -> Ending {
         stopped: Some(limit),
         stats: Stats::default(),
     };
-    Ending { summary, is_complete: false, is_assumed: false }
+    Outcome { summary, solutions: printer.found, is_complete: false, is_assumed: false }
 }

@@ -1,112 +1,91 @@
-//! Solutions, markers and statistics, as MiniZinc reads them or as JSON.
+//! Sends solutions to standard output and to every `-o` file.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io;
 use std::time::Duration;
 
 use anyhow::Result;
-use csp::Stats;
-use serde_json::{Value, json};
-
-use crate::cli::output::conclude_file;
-use csp::flatzinc::search::Ending;
+use csp::flatzinc::{Outcome, Solution, Writer};
 use csp::io::{Format, OutputFile};
 
-/// Where solutions go. The search writes to it, and the main thread ends it.
+use crate::cli::output::Destination;
+
+/// The search writes to it, and the main thread ends it.
 pub struct Printer {
-    out: BufWriter<Stdout>,
-    format: Format,
-    files: Vec<(OutputFile, Format)>,
-    /// The best solution, if only the last is printed.
-    pending: Option<String>,
+    stdout: Writer<Destination>,
+    files: Vec<Writer<Destination>>,
+    /// Whether every solution is printed, and not only the last.
     is_eager: bool,
+    /// The text of the last solution, if it is not printed yet.
+    pending: Option<String>,
     pub found: u64,
-    printed: u64,
     pub objective: Option<i64>,
-    pub loaded: Option<Duration>,
+    pub load_time: Option<Duration>,
+    /// The first output that failed.
     fault: Option<io::Error>,
 }
 
 impl Printer {
-    pub fn new(format: Format, files: Vec<(OutputFile, Format)>, is_eager: bool) -> Self {
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        let (pending, found, printed, objective, loaded, fault) = Default::default();
-        Printer { out, format, files, pending, is_eager, found, printed, objective, loaded, fault }
+    pub fn new(format: Format, files: Vec<(OutputFile, Format)>, is_eager: bool) -> Result<Self> {
+        let files =
+            files.into_iter().map(|(file, format)| Writer::new(format, Destination::File(file)));
+        Ok(Printer {
+            stdout: Writer::new(format, Destination::stdout())?,
+            files: files.collect::<Result<_>>()?,
+            is_eager,
+            pending: None,
+            found: 0,
+            objective: None,
+            load_time: None,
+            fault: None,
+        })
     }
 
-    pub fn add(&mut self, solution: &str, objective: Option<i64>) {
-        (self.found, self.objective) = (self.found + 1, objective);
-        if self.is_eager { self.print(solution) } else { self.pending = Some(solution.to_owned()) }
+    pub fn add(&mut self, solution: Solution) {
+        self.found += 1;
+        self.objective = solution.objective;
+        if self.is_eager {
+            self.each(|writer| writer.solution(solution));
+        } else {
+            self.pending = Some(solution.text.to_owned());
+        }
     }
 
     /// Returns whether anyone still wants solutions.
     pub fn flush(&mut self) -> bool {
-        self.out.flush().is_ok() || !self.files.is_empty()
+        self.stdout.flush().is_ok() || !self.files.is_empty()
     }
 
     /// One output that fails does not cost the others.
-    fn write(&mut self, write: impl Fn(Format, &mut dyn Write) -> io::Result<()>) {
-        let mut faults = vec![];
-        self.files.retain_mut(|(file, format)| {
-            write(*format, file).map_err(|fault| faults.push(fault)).is_ok()
-        });
-        faults.extend(write(self.format, &mut self.out).err());
-        self.fault = self.fault.take().or(faults.into_iter().next());
-    }
-
-    fn print(&mut self, solution: &str) {
-        let opening = if self.printed == 0 { "{\"solutions\":[" } else { "," };
-        self.printed += 1;
-        self.write(|format, out| match format {
-            _ if format != Format::Json => {
-                out.write_all(solution.as_bytes()).and_then(|()| out.write_all(b"----------\n"))
+    fn each(&mut self, write: impl Fn(&mut Writer<Destination>) -> io::Result<()>) {
+        let mut succeeds = |writer: &mut Writer<Destination>| match write(writer) {
+            Ok(()) => true,
+            Err(fault) => {
+                self.fault.get_or_insert(fault);
+                false
             }
-            _ => write!(out, "{opening}{}", json!(solution)),
-        });
+        };
+        self.files.retain_mut(&mut succeeds);
+        succeeds(&mut self.stdout);
     }
 
-    pub fn finish(
-        &mut self,
-        Ending { summary, is_complete, .. }: &Ending,
-        with_stats: bool,
-    ) -> Result<()> {
-        self.pending.take().iter().for_each(|solution| self.print(solution));
-        let mut text = match (self.found, is_complete) {
-            (0, true) => "=====UNSATISFIABLE=====\n",
-            (0, false) => "=====UNKNOWN=====\n",
-            (_, true) => "==========\n",
-            (_, false) => "",
+    pub fn finish(&mut self, outcome: &Outcome, with_stats: bool) -> Result<()> {
+        if let Some(text) = self.pending.take() {
+            let solution = Solution { text: &text, objective: self.objective };
+            self.each(|writer| writer.solution(solution));
         }
-        .to_owned();
+        // Solutions that came after the number asked for were not printed.
+        let outcome = Outcome { solutions: self.found, ..*outcome };
+        self.each(|writer| writer.finish(&outcome));
         if with_stats {
-            let Stats { nodes, failures, time } = summary.stats;
-            let stats = [
-                ("nSolutions", json!(self.found)),
-                ("nodes", json!(nodes)),
-                ("failures", json!(failures)),
-                ("objective", json!(summary.objective)),
-                ("objectiveBound", json!(summary.bound)),
-                ("initTime", json!(self.loaded.map(|time| time.as_micros() as f64 / 1e6))),
-                ("solveTime", json!(time.as_micros() as f64 / 1e6)),
-            ];
-            text.extend(
-                stats
-                    .iter()
-                    .filter(|stat| !stat.1.is_null())
-                    .map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")),
-            );
-            text += "%%%mzn-stat-end\n";
+            let load_time = self.load_time;
+            self.each(|writer| writer.statistics(&outcome, load_time));
         }
-        let (opening, mut fields) =
-            (if self.printed == 0 { "{\"solutions\":[" } else { "" }, summary.json());
-        fields.insert("complete".to_owned(), json!(is_complete));
-        let fields = Value::from(fields).to_string();
-        self.write(|format, out| match format {
-            _ if format != Format::Json => write!(out, "{text}"),
-            _ => writeln!(out, "{opening}],{}", &fields[1..]),
-        });
-        let saved =
-            Vec::from_iter(self.files.drain(..).map(|file| conclude_file(file.0, self.found > 0)));
+        let files = self.files.drain(..).map(Writer::into_inner);
+        let saved = Vec::from_iter(files.map(|file| file.conclude(self.found > 0)));
         saved.into_iter().collect::<Result<()>>()?;
-        Ok(self.fault.take().map_or_else(|| self.out.flush(), Err)?)
+        match self.fault.take() {
+            Some(fault) => Err(fault.into()),
+            None => Ok(self.stdout.flush()?),
+        }
     }
 }

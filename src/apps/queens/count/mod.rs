@@ -10,7 +10,7 @@ mod unique;
 use std::fmt;
 
 use crate::apps::meter::{Meter, Stopped};
-pub use resume::{Resumable, Shard};
+pub use resume::{Parts, Resumable, Shard};
 
 /// A way to count solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,8 @@ impl Method {
     /// The method that counts a board of side `n` soonest.
     pub const fn fastest(n: usize) -> Method {
         // On smaller boards, setting up the lists takes longer than the whole search.
-        if n < 11 { Method::Bitmask } else { Method::Halves }
+        const MIN_HALVES_N: usize = 11;
+        if n < MIN_HALVES_N { Method::Bitmask } else { Method::Halves }
     }
 }
 
@@ -76,7 +77,7 @@ impl std::error::Error for SizeError {}
 ///
 /// At least one thread runs. `progress` gets the finished fraction, which never falls and grows
 /// about evenly with time.
-pub(super) fn count(
+pub fn count(
     n: usize,
     method: Method,
     unique: bool,

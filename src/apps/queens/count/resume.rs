@@ -17,14 +17,20 @@ use crate::apps::meter::{Meter, Stopped};
 /// Keeps the records of the largest count to some tens of megabytes.
 const MAX_PARTS: u64 = 1 << 20;
 
-/// Share `index` of `of`, counted from 1.
+/// One share of a long count. It is parsed from text such as `3/64`.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
+    /// Which share, counted from 1.
     pub index: u64,
+    /// How many shares there are.
     pub of: u64,
 }
 
 impl Shard {
+    pub(crate) fn is_valid(self) -> bool {
+        (1..=self.of).contains(&self.index)
+    }
+
     /// This share of the numbers below `total`.
     fn share(self, total: u64) -> Range<u64> {
         let edge =
@@ -41,9 +47,22 @@ impl FromStr for Shard {
             Some(Shard { index: index.parse().ok()?, of: of.parse().ok()? })
         });
         shard
-            .filter(|shard| (1..=shard.of).contains(&shard.index))
+            .filter(|shard| shard.is_valid())
             .ok_or("expected I/K with I from 1 to K, such as 3/64")
     }
+}
+
+/// What the state of a long count holds, in parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts {
+    /// Those of the whole count.
+    pub all: u64,
+    /// Those that earlier runs finished.
+    pub recorded: usize,
+    /// Those that this run has to count.
+    pub wanted: usize,
+    /// Records that are ignored, as they fail their checksum or disagree.
+    pub damaged: usize,
 }
 
 /// A count by half boards, with what a folder knows of it.
@@ -51,11 +70,11 @@ pub struct Resumable {
     n: usize,
     halves: Halves,
     order: PartOrder,
-    pub ledger: Ledger,
+    ledger: Ledger,
     /// The number of parts in the whole count. Each is a run of tiles.
-    pub parts: u64,
+    parts: u64,
     /// Those that this run has to count.
-    pub wanted: Vec<u64>,
+    wanted: Vec<u64>,
     pub shard: Option<Shard>,
 }
 
@@ -63,15 +82,26 @@ impl Resumable {
     pub fn open(n: usize, folder: &Path, shard: Option<Shard>) -> Result<Self> {
         SizeError::check(n, halves::MAX_N)?;
         let halves = Halves::new(n);
-        let (order, parts) = (PartOrder::new(halves.len()), halves.len().min(MAX_PARTS));
+        let order = PartOrder::new(halves.len());
+        let parts = halves.len().min(MAX_PARTS);
         let ledger = Ledger::open(folder, n, parts)?;
         let own = shard.map_or(0..parts, |shard| shard.share(parts));
         let wanted = own.filter(|part| !ledger.known.contains_key(part)).collect();
         Ok(Resumable { n, halves, order, ledger, parts, wanted, shard })
     }
 
+    pub fn parts(&self) -> Parts {
+        let Ledger { known, damaged, .. } = &self.ledger;
+        Parts {
+            all: self.parts,
+            recorded: known.len(),
+            wanted: self.wanted.len(),
+            damaged: *damaged,
+        }
+    }
+
     /// Like [`count`](super::count). For a shard, only the work in the result means anything.
-    pub(in crate::apps::queens) fn count(
+    pub fn count(
         &self,
         unique: bool,
         threads: usize,
@@ -106,7 +136,8 @@ impl Pieces for Run<'_> {
 
     fn subtotal(&self, piece: u64, scratch: &mut Scratch, meter: &Meter) -> Result<u128, Stopped> {
         let Resumable { halves, order, ledger, parts, wanted, .. } = self.job;
-        let (part, mut count) = (wanted[piece as usize], 0);
+        let part = wanted[piece as usize];
+        let mut count = 0;
         let tiles_wanted = halves.len() as f64 / *parts as f64 * wanted.len() as f64;
         for tile in (Shard { index: part + 1, of: *parts }).share(halves.len()) {
             meter.check()?;

@@ -10,14 +10,13 @@ use csp::{Event, Method, State};
 use serde_json::{Value, json};
 
 use super::board::{Board, Square};
+use super::check::contradiction;
 use super::model::Queens;
-use super::search::Search;
+use super::run::Run;
 use super::symmetry::is_first_of_class;
 pub use page::write_page;
 
 const MAX_N: usize = 32;
-/// Enough for every solution of N = 8.
-pub const MAX_STEPS: usize = 5000;
 const LEGEND: &str = "Q queen   x attacked   . free";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,18 +34,19 @@ struct Step {
     marks: Vec<u8>,
 }
 
+/// Every step of a search, for a [`Writer`](super::Writer) to show.
 pub struct Trace {
     n: usize,
     /// "row" or "column".
     line: &'static str,
     start: Vec<u8>,
     steps: Vec<Step>,
-    pub is_cut: bool,
+    is_cut: bool,
 }
 
 /// Works on the board as the search sees it, which may be transposed.
 struct Recorder<'a> {
-    search: &'a Search<'a>,
+    run: &'a Run<'a>,
     board: &'a Board,
     queens: &'a Queens,
     method: Method,
@@ -56,12 +56,13 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn shown(&self, square: Square) -> Square {
-        if self.search.by_columns { square.transposed() } else { square }
+        if self.run.by_columns { square.transposed() } else { square }
     }
 
     /// The marks that queens and blocks alone account for.
     fn plain_marks(&self) -> Vec<u8> {
-        let (n, queens) = (self.board.n, || self.board.queens.iter().chain(&self.placed));
+        let n = self.board.n;
+        let queens = || self.board.queens.iter().chain(&self.placed);
         let mark = |square: Square| match square {
             _ if queens().any(|&queen| queen == square) => b'Q',
             _ if self.board.blocks.contains(&square) => b'#',
@@ -75,12 +76,18 @@ impl Recorder<'_> {
 
     fn push(&mut self, kind: Kind, state: &State) {
         let mut marks = self.plain_marks();
-        for (&row, &var) in zip(&self.queens.rows, &self.queens.columns)
-            .filter(|_| self.method == Method::Propagate)
-        {
+        if self.method == Method::Propagate {
+            self.mark_inferences(kind, state, &mut marks);
+        }
+        self.steps.push(Step { kind, marks });
+    }
+
+    /// Marks the queens that propagation forces, and the squares that they rule out.
+    fn mark_inferences(&self, kind: Kind, state: &State, marks: &mut [u8]) {
+        for (&row, &var) in zip(&self.queens.rows, &self.queens.columns) {
             // The engine fails instead of emptying a domain.
-            let left: Vec<i64> =
-                state.values(var).filter(|_| kind != Kind::DeadEnd(Some(row))).collect();
+            let is_lost = kind == Kind::DeadEnd(Some(row));
+            let left: Vec<i64> = if is_lost { vec![] } else { state.values(var).collect() };
             for column in 0..self.board.n {
                 let square = self.shown(Square { row, column });
                 let mark = &mut marks[square.row * self.board.n + square.column];
@@ -91,7 +98,6 @@ impl Recorder<'_> {
                 }
             }
         }
-        self.steps.push(Step { kind, marks });
     }
 
     fn observe(&mut self, event: Event, state: &State) {
@@ -104,7 +110,7 @@ impl Recorder<'_> {
             column: value as usize,
         };
         match event {
-            _ if self.steps.len() > MAX_STEPS => {}
+            _ if self.steps.len() > Trace::MAX_STEPS => {}
             Event::Assign(var, value) => {
                 self.placed.push(square(var, value));
                 self.push(Kind::Place(self.shown(square(var, value))), state);
@@ -134,36 +140,39 @@ impl Recorder<'_> {
 }
 
 impl Trace {
+    /// The most steps that are recorded. It is enough for every solution of N = 8.
+    pub const MAX_STEPS: usize = 5000;
+
+    /// Whether the search takes more steps than that.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
     /// Follows a search until it has found `wanted` solutions.
-    pub fn record(search: &Search, wanted: u64) -> Result<Self> {
-        let method = search.method.on_engine().filter(|&method| method != Method::Learn);
+    pub(super) fn record(run: &Run, wanted: u64) -> Result<Self> {
+        let method = run.method.on_engine().filter(|&method| method != Method::Learn);
         let method =
             method.context("--trace shows the methods backtrack, forward and propagate")?;
-        ensure!(search.board.n <= MAX_N, "--trace takes N up to {MAX_N}");
-        let board = search.oriented_board();
+        ensure!(run.board.n <= MAX_N, "--trace takes N up to {MAX_N}");
+        let board = run.oriented_board();
         let queens = Queens::new(&board)?;
-        let mut recorder = Recorder {
-            search,
-            board: &board,
-            queens: &queens,
-            method,
-            placed: vec![],
-            steps: vec![],
-        };
+        let mut recorder =
+            Recorder { run, board: &board, queens: &queens, method, placed: vec![], steps: vec![] };
         let start = recorder.plain_marks();
-        if board.contradiction().is_none() {
-            let nodes = search.limits.work.unwrap_or(u64::MAX).min(MAX_STEPS as u64 + 1);
-            let solver = search.solver(&queens, method).node_limit(nodes);
+        if contradiction(&board).is_none() {
+            let nodes = run.limits.work.unwrap_or(u64::MAX).min(Trace::MAX_STEPS as u64 + 1);
+            let solver = run.solver(&queens).node_limit(nodes);
             let solutions =
                 solver.observe(|event, state: &State| recorder.observe(event, state))?;
             let listed = solutions.filter(|found| {
-                !search.unique || is_first_of_class(&search.columns(&board, &queens, found))
+                !run.unique || is_first_of_class(&run.columns(&board, &queens, found))
             });
             listed.take(wanted.try_into().unwrap_or(usize::MAX)).for_each(drop);
         }
-        let (mut steps, line) = (recorder.steps, if search.by_columns { "column" } else { "row" });
-        let is_cut = steps.len() > MAX_STEPS;
-        steps.truncate(MAX_STEPS);
+        let mut steps = recorder.steps;
+        let line = if run.by_columns { "column" } else { "row" };
+        let is_cut = steps.len() > Trace::MAX_STEPS;
+        steps.truncate(Trace::MAX_STEPS);
         Ok(Trace { n: board.n, line, start, steps, is_cut })
     }
 
@@ -190,7 +199,7 @@ impl Trace {
         })
     }
 
-    pub fn write_text(&self, out: impl Write) -> io::Result<()> {
+    pub(super) fn write_text(&self, out: impl Write) -> io::Result<()> {
         let mut out = io::BufWriter::new(out);
         writeln!(out, "{}\n", self.legend())?;
         for (step, number) in self.steps.iter().zip(1..) {
@@ -208,13 +217,14 @@ impl Trace {
         if self.is_cut {
             writeln!(
                 out,
-                "The trace stops here, at {MAX_STEPS} steps. The search goes on unseen.\n"
+                "The trace stops here, at {} steps. The search goes on unseen.\n",
+                Trace::MAX_STEPS
             )?;
         }
         out.flush()
     }
 
-    pub fn events(&self) -> Vec<Value> {
+    pub(super) fn events(&self) -> Vec<Value> {
         let at = |event, square: Square| json!({ "event": event, "row": square.row + 1, "column": square.column + 1 });
         let event = |step: &Step| match step.kind {
             Kind::Place(square) => at("place", square),

@@ -1,0 +1,98 @@
+//! The ways to search, and what each can do.
+
+use std::fmt;
+
+/// A way to search. `docs/queens.md` gives the largest board of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// The best method for the job.
+    #[default]
+    Auto,
+    /// The general engine, only checking each queen.
+    Backtrack,
+    /// The general engine, with forward checking.
+    Forward,
+    /// The general engine, propagating to a fixpoint.
+    Propagate,
+    /// The general engine, with clause learning.
+    Learn,
+    /// The classic search on three bit masks.
+    Bitmask,
+    /// Counts by joining half boards.
+    Halves,
+    /// One random solution, by local search.
+    Repair,
+    /// One solution, from a formula.
+    Construct,
+}
+
+/// Which row the general engine takes next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// From the top.
+    Rows,
+    /// The row with the fewest free squares.
+    FirstFail,
+    /// The row with the fewest free squares for the dead ends that it has caused.
+    DomWdeg,
+    /// With [`Method::Learn`]: the squares of recent conflicts.
+    Activity,
+}
+
+impl Method {
+    /// All but `Auto`.
+    pub(super) const EACH: [Method; 8] = [
+        Method::Backtrack,
+        Method::Forward,
+        Method::Propagate,
+        Method::Learn,
+        Method::Bitmask,
+        Method::Halves,
+        Method::Repair,
+        Method::Construct,
+    ];
+
+    /// As in `--method`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::Auto => "auto",
+            Method::Backtrack => "backtrack",
+            Method::Forward => "forward",
+            Method::Propagate => "propagate",
+            Method::Learn => "learn",
+            Method::Bitmask => "bitmask",
+            Method::Halves => "halves",
+            Method::Repair => "repair",
+            Method::Construct => "construct",
+        }
+    }
+
+    /// The engine's method, if this one runs on the engine.
+    pub(super) fn on_engine(self) -> Option<csp::Method> {
+        match self {
+            Method::Backtrack => Some(csp::Method::Backtrack),
+            Method::Forward => Some(csp::Method::Forward),
+            Method::Propagate => Some(csp::Method::Propagate),
+            Method::Learn => Some(csp::Method::Learn),
+            Method::Auto
+            | Method::Bitmask
+            | Method::Halves
+            | Method::Repair
+            | Method::Construct => None,
+        }
+    }
+
+    pub(super) fn finds_only_one(self) -> bool {
+        matches!(self, Method::Repair | Method::Construct)
+    }
+
+    pub(super) fn takes_given_squares(self) -> bool {
+        self.on_engine().is_some() || self == Method::Repair
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

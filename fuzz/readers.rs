@@ -1,23 +1,10 @@
 //! Feeds one of the readers, which `READER` names, and gives what it accepts a short search.
 
 #![no_main]
-#![allow(dead_code, unused_imports, reason = "only the command uses all of each front end")]
 
-#[path = "../src"]
-mod front_ends {
-    pub mod clique;
-    pub mod exams;
-    pub mod flatzinc;
-    pub mod input;
-    pub mod limits;
-    pub mod queens;
-    pub mod report;
-    pub mod schedule;
-    pub mod table;
-    pub mod threads;
-}
-
+/// Each template is a whole program in one file, for users to copy, so no library exports it.
 #[path = "../problems"]
+#[allow(dead_code, reason = "only their readers are called")]
 mod templates {
     pub mod chip;
     pub mod landing;
@@ -29,9 +16,16 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use anyhow::Result;
-use front_ends::*;
-use templates::*;
+use csp::exams::Session;
+use csp::io::Error;
+use csp::queens::{self, Board, Goal, Search, State, Verdict};
+use csp::schedule::Plan;
+use csp::{Limits, flatzinc};
+use templates::{chip, landing, traffic};
+
+/// A larger board takes too long to model.
+const MAX_SEARCHED_N: usize = 32;
+const FORM_FEED: u8 = 12;
 
 static READER: LazyLock<String> = LazyLock::new(|| env::var("READER").expect("see fuzz/run"));
 
@@ -43,34 +37,34 @@ fn unpack(input: &[u8], folder: &Path) -> Option<PathBuf> {
         let path = folder.join(str::from_utf8(name).ok().filter(is_plain)?);
         fs::write(&path, &text[1..]).ok().map(|()| path)
     };
-    Vec::from_iter(input.split(|&byte| byte == 12).filter_map(write)).into_iter().next()
+    Vec::from_iter(input.split(|&byte| byte == FORM_FEED).filter_map(write)).into_iter().next()
 }
 
-fn limits() -> limits::Limits {
+fn limits() -> Limits {
     let deadline = Some(Instant::now() + Duration::from_millis(5));
-    limits::Limits { work: Some(20), deadline, ..Default::default() }
+    Limits { work: Some(20), deadline, ..Default::default() }
 }
 
-fn read_queens(path: &Path) -> Result<()> {
-    let mut reader = queens::read::Reader::open(path)?;
-    while reader.next_layout()?.is_some() {}
-    queens::read::board(path).map(|board| drop(board.contradiction()))
+fn read_queens(path: &Path) -> Result<(), Error> {
+    Verdict::of_file(path, None)?;
+    let board = Board::read(path)?;
+    if board.n() <= MAX_SEARCHED_N {
+        queens::solve(&board, &limits())?;
+    }
+    Ok(())
 }
 
 /// A record is read only if its checksum holds, so the empty ones are filled in.
-fn read_state(input: &[u8], folder: &Path) -> Result<()> {
+fn read_state(input: &[u8], folder: &Path) -> Result<(), Error> {
     let sign = |line: &str| match line.strip_suffix(" crc=") {
         Some(body) => format!("{line}{:08x}\n", crc32fast::hash(body.as_bytes())),
         None => format!("{line}\n"),
     };
     let text = String::from_iter(String::from_utf8_lossy(input).lines().map(sign));
     fs::write(folder.join("run.parts"), text)?;
-    queens::count::Resumable::open(12, folder, None).map(drop)
-}
-
-/// A refusal reads on with each of its offers.
-fn with_offers<T>(read: impl Fn(table::Choices) -> Result<T>) -> Result<T> {
-    table::with_way_on(&[], &table::Choices::default(), read)
+    let state = Some(State { folder: folder.to_owned(), shard: None });
+    let request = queens::Request { goal: Goal::Count, state, ..Default::default() };
+    Search::new(&Board::new(12)?, &request, &limits())?.run(|_| Ok(())).map(drop)
 }
 
 /// A search takes far longer than a reading, so only some inputs get one.
@@ -78,54 +72,46 @@ fn is_searched(input: &[u8]) -> bool {
     input.len().is_multiple_of(16)
 }
 
-fn read_exams(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
-    let mut session = with_offers(|choices| exams::read::read(path, choices))?;
-    let mut open = |name| exams::read::SavedTimetable::open(&folder.join(name), &mut session.book);
-    let saved = open("plan.csv").or_else(|_| open("plan.sol"));
-    let mut problem = session.problem;
-    if problem.periods.is_empty() {
-        problem.set_numbered_periods(exams::fewest::named_periods(&problem).max(4));
-    }
-    let draft = saved.and_then(|saved| {
-        saved.draft(&problem, exams::read::Purpose::Check)?;
-        saved.draft(&problem, exams::read::Purpose::Replan)
-    });
-    let earlier = draft.map_or(vec![], |draft| draft.homes(&problem));
-    let job = exams::solve::Job {
-        problem: &problem,
-        earlier: &earlier,
-        limits: &limits(),
-        report: &|_| {},
-    };
-    if is_searched(input) { job.solve(None).map(drop) } else { Ok(()) }
+/// The earlier result, if the input has one.
+fn saved_result(folder: &Path) -> Option<PathBuf> {
+    ["plan.csv", "plan.sol"].into_iter().map(|name| folder.join(name)).find(|path| path.exists())
 }
 
-fn read_schedule(path: &Path, folder: &Path, input: &[u8]) -> Result<()> {
-    let mut read = with_offers(|choices| schedule::read::read(path, choices))?;
-    let saved = schedule::read::SavedPlan::open(&folder.join("plan.csv"), &mut read);
-    let schedule::read::Input { mut problem, goals, .. } = read;
-    if let Ok(saved) = saved
-        && let Ok(schedule) = saved.claim(&mut problem)?.schedule
-    {
-        schedule::check::Checker::judge(&problem, &schedule);
-        saved.start_from(&mut problem, None)?;
+fn read_exams(path: &Path, folder: &Path, input: &[u8]) -> Result<(), Error> {
+    let mut builder = Session::builder();
+    builder.read(path);
+    if let Some(saved) = saved_result(folder) {
+        // One that fails its check may still be started from.
+        let _ = builder.check(&saved);
+        builder.start_from(saved);
     }
-    let goals = schedule::goal::Goals::new(&goals, &problem);
+    let session = builder.build()?;
     if is_searched(input) {
-        schedule::solve::solve(&problem, &goals, &limits(), |_| {})?;
+        session.solve(&limits())?;
     }
     Ok(())
 }
 
-fn read_flatzinc(path: &Path) -> Result<()> {
-    let source = input::Source::read(path)?;
-    let request =
-        flatzinc::search::Request { solutions: 1 + source.text.len() as u64 % 2, is_free: false };
-    flatzinc::search::search(&source, flatzinc::read(&source)?, &request, &limits(), &mut |_| {})
-        .map(drop)
+fn read_schedule(path: &Path, folder: &Path, input: &[u8]) -> Result<(), Error> {
+    let mut builder = Plan::builder();
+    builder.read(path);
+    if let Some(saved) = saved_result(folder) {
+        let _ = builder.check(&saved);
+        builder.start_from(saved);
+    }
+    let plan = builder.build()?;
+    if is_searched(input) {
+        plan.solve(&limits())?;
+    }
+    Ok(())
 }
 
-fn read_template<T, E>(path: &Path, read: fn(&str) -> Result<T, E>) -> Result<()> {
+fn read_flatzinc(path: &Path, input: &[u8]) -> Result<(), Error> {
+    let request = flatzinc::Request { solutions: 1 + input.len() as u64 % 2, is_free: false };
+    flatzinc::Problem::read(path)?.solve(&request, &limits(), |_| {}).map(drop)
+}
+
+fn read_template<T, E>(path: &Path, read: fn(&str) -> Result<T, E>) -> Result<(), Error> {
     let _ = read(&fs::read_to_string(path)?);
     Ok(())
 }
@@ -141,7 +127,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "exams" => read_exams(folder, folder, input),
         "shop" | "project" => read_schedule(&first, folder, input),
         "schedule" => read_schedule(folder, folder, input),
-        "flatzinc" | "json" => read_flatzinc(&first),
+        "flatzinc" | "json" => read_flatzinc(&first, input),
         "chip" => read_template(&first, chip::Chip::read),
         "traffic" => read_template(&first, traffic::Junction::read),
         "landing" => read_template(&first, landing::read),

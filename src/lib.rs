@@ -23,12 +23,10 @@
 extern crate self as csp;
 
 #[cfg(feature = "apps")]
-#[allow(missing_docs)]
 mod apps;
 mod constraints;
 mod engine;
 #[cfg(feature = "apps")]
-#[allow(missing_docs)]
 pub mod io;
 mod minimise;
 mod model;

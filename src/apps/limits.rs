@@ -4,22 +4,44 @@ use std::time::Instant;
 
 use csp::{Cancel, Limit, Model, Solver};
 
+/// The threads, limits and seed of a front end's search.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+///
+/// let deadline = Some(Instant::now() + Duration::from_secs(10));
+/// let limits = csp::Limits { threads: 2, deadline, ..Default::default() };
+/// assert_eq!(limits.reached(0), None);
+/// limits.cancel.cancel();
+/// assert_eq!(limits.reached(0), Some(csp::Limit::Cancelled));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Limits {
+    /// The most threads to use.
     pub threads: usize,
+    /// When the run began. Times in its reports count from here.
     pub started: Instant,
+    /// When the search must end.
     pub deadline: Option<Instant>,
-    /// Nodes or moves.
+    /// The most nodes or moves. Unlike a deadline, it stops one thread at the same place each time.
     pub work: Option<u64>,
+    /// For random choices.
     pub seed: Option<u64>,
+    /// Stops the search from another thread. Clones share it.
     pub cancel: Cancel,
 }
 
 impl Default for Limits {
-    /// One thread and no limits.
+    /// One thread and no limits, starting now.
     fn default() -> Self {
-        let (started, cancel) = (Instant::now(), Cancel::new());
-        Limits { threads: 1, started, deadline: None, work: None, seed: None, cancel }
+        Limits {
+            threads: 1,
+            started: Instant::now(),
+            deadline: None,
+            work: None,
+            seed: None,
+            cancel: Cancel::new(),
+        }
     }
 }
 
@@ -45,8 +67,10 @@ impl Limits {
             Some(Limit::Cancelled)
         } else if self.work.is_some_and(|limit| work > limit) {
             Some(Limit::Nodes)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Some(Limit::Time)
         } else {
-            self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Limit::Time)
+            None
         }
     }
 }

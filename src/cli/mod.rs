@@ -18,10 +18,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, value_parser};
-use csp::Status;
+use csp::{Limits, Status, Summary};
 
-use csp::Limits;
-use csp::io::report::{Summary, limit_name};
 use output::{EarlierOutputs, is_closed_pipe, note};
 use signals::stop_on_signal;
 
@@ -113,8 +111,8 @@ impl Common {
 
     /// Tells what a limit stopped, and the statistics if they were asked for.
     fn conclude(&self, method: &str, summary: &Summary) -> Exit {
-        if let Some(limit) = summary.stopped {
-            note(format_args!("Stopped by the {}.", limit_name(limit)));
+        if let Some(limit) = summary.stopped_by() {
+            note(format_args!("Stopped by the {limit}."));
         }
         if self.stats {
             let csp::Stats { nodes, failures, time } = summary.stats;

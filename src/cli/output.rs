@@ -24,7 +24,7 @@ pub fn conclude_file(mut file: OutputFile, is_result: bool) -> Result<()> {
         let kept = kept.file_name().unwrap_or_default().display();
         note(format_args!("The earlier {} is kept as {kept}.", file.path().display()));
     }
-    file.commit()
+    Ok(file.commit()?)
 }
 
 /// Where a result is streamed.
@@ -62,11 +62,6 @@ impl Write for Destination {
             Destination::File(out) => out.flush(),
         }
     }
-}
-
-/// Prints the verdict of a check. A closed pipe cannot turn a failed one into a pass.
-pub fn print_verdict(verdict: &str, passed: bool) -> Result<()> {
-    save_and_print([], (), passed, |(), out| Ok(writeln!(out, "{verdict}")?))
 }
 
 /// Writes a result to each file and to standard output. One that fails does not cost the others.

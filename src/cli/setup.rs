@@ -65,7 +65,8 @@ impl Starter {
             Ok(())
         };
         write().with_context(|| format!("cannot write in {}", folder.display()))?;
-        let (main, folder) = (tables[0].0, folder.display());
+        let main = tables[0].0;
+        let folder = folder.display();
         writeln!(
             io::stdout(),
             "Wrote {} tables in {folder}. Only {main}.csv is needed: fill in the others, or delete them.",

@@ -40,3 +40,13 @@ impl From<Error> for io::Error {
         error.downcast().unwrap_or_else(|other| io::Error::other(Error(other)))
     }
 }
+
+/// As `anyhow::ensure!`, in a function that returns an [`Error`].
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(anyhow::anyhow!($($message)+).into());
+        }
+    };
+}
+pub(crate) use require;

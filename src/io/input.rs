@@ -30,8 +30,8 @@ impl Source {
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         // The detector is slow, and lines that are UTF-8 tell it nothing.
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        let telling = lines.filter(|line| str::from_utf8(line).is_err()).take(MAX_LINES_TO_DETECT);
-        detector.feed(&Vec::from_iter(telling).concat(), true);
+        let not_utf8 = lines.filter(|line| str::from_utf8(line).is_err()).take(MAX_LINES_TO_DETECT);
+        detector.feed(&Vec::from_iter(not_utf8).concat(), true);
         let text =
             detector.guess(None, chardetng::Utf8Detection::Allow).decode(&bytes).0.into_owned();
         Ok(Source { name, text })

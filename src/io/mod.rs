@@ -1,13 +1,14 @@
-//! Tables, pages, formats and atomic files, once for all front ends.
+//! What the front ends share for files: formats, atomic outputs, choices about tables, and errors.
 
 mod error;
 mod format;
-pub mod input;
-pub mod json;
-pub mod report;
+pub(crate) mod input;
+pub(crate) mod json;
+pub(crate) mod report;
 pub(crate) mod table;
 
 pub use error::Error;
+pub(crate) use error::require;
 pub use format::Format;
 pub use report::OutputFile;
 pub use table::Topic;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use crate::io::Error;
 use crate::io::OutputFile;
 
 /// Each file follows a line `%% name`.
@@ -15,7 +16,7 @@ const LIBRARY: &str = include_str!("library.mzn");
 fn replace(path: &Path, text: &str) -> Result<()> {
     let mut file = OutputFile::create(path)?;
     file.write_all(text.as_bytes())?;
-    file.commit()
+    Ok(file.commit()?)
 }
 
 /// Each name and text, whatever line ends the library was checked out with.
@@ -26,7 +27,7 @@ fn files_of(library: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Writes what MiniZinc needs to use `program`, the `csp` command, as a solver: a configuration,
 /// whose path it returns, and a library of constraints.
-pub fn install(folder: &Path, program: &Path) -> Result<PathBuf> {
+pub fn install(folder: &Path, program: &Path) -> Result<PathBuf, Error> {
     let library = folder.join("csp");
     let path = folder.join("csp.msc");
     let configuration = json!({

@@ -1,6 +1,6 @@
 //! FlatZinc as JSON, from the specification in MiniZinc's handbook.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
@@ -56,25 +56,27 @@ impl Names<'_> {
 }
 
 fn program(json: &Json) -> Result<Program> {
-    let (mut program, mut names) = (Program::default(), Names::default());
+    let mut program = Program::default();
+    let mut names = Names::default();
     // A variable may be given the value of a later one.
     for has_value in [false, true] {
         for (name, variable) in
             entries(&json["variables"]).filter(|(_, v)| v.get("rhs").is_some() == has_value)
         {
             let given = variable.get("rhs").map(|value| names.value(value, false)).transpose()?;
-            let (kind, domain) =
-                (variable["type"].as_str().unwrap_or(""), variable.get("domain").map(set));
+            let kind = variable["type"].as_str().unwrap_or("");
             let is_integral = ["int", "bool"].contains(&kind);
             ensure!(
                 is_integral || has_value,
                 "{name:.60}: {}",
                 if kind == "float" { NO_FLOATS } else { NO_SETS }
             );
-            let domain = domain
-                .filter(|_| is_integral)
-                .map(|set| set.ok_or(anyhow!("{name:.60}: the domain is not a list of ranges")));
-            names.0.insert(name, program.declare(domain.transpose()?, kind == "bool", given, None));
+            let mut domain = None;
+            if is_integral && let Some(ranges) = variable.get("domain") {
+                let fault = || format!("{name:.60}: the domain is not a list of ranges");
+                domain = Some(set(ranges).with_context(fault)?);
+            }
+            names.0.insert(name, program.declare(domain, kind == "bool", given, None));
         }
     }
     for (name, array) in entries(&json["arrays"]) {

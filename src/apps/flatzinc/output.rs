@@ -7,8 +7,14 @@ use super::set::Set;
 
 /// What a solution looks like: fixed text, with a variable after each piece but the last.
 pub struct Template {
-    pieces: Vec<(String, Var, bool)>,
+    pieces: Vec<Piece>,
     last: String,
+}
+
+struct Piece {
+    text: String,
+    var: Var,
+    is_bool: bool,
 }
 
 fn range(set: &Set) -> String {
@@ -31,9 +37,9 @@ impl Template {
                 this.last += if place > 0 { ", " } else { "" };
                 match item {
                     Value::Var(var) => {
-                        let (text, is_bool) =
-                            (std::mem::take(&mut this.last), program.variables[*var].is_bool);
-                        this.pieces.extend(printed[*var].map(|var| (text, var, is_bool)));
+                        let text = std::mem::take(&mut this.last);
+                        let is_bool = program.variables[*var].is_bool;
+                        this.pieces.extend(printed[*var].map(|var| Piece { text, var, is_bool }));
                     }
                     Value::Int(value) => this.last += &value.to_string(),
                     Value::Bool(truth) => this.last += &truth.to_string(),
@@ -55,7 +61,7 @@ impl Template {
 
     pub fn write(&self, solution: &Solution, out: &mut String) {
         let mut digits = itoa::Buffer::new();
-        for (text, var, is_bool) in &self.pieces {
+        for Piece { text, var, is_bool } in &self.pieces {
             *out += text;
             *out += if *is_bool {
                 ["false", "true"][usize::from(solution[*var] != 0)]

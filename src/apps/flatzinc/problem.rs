@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-
 use super::bounds::Bounds;
 use super::output::Template;
 use super::program::Program;
 use super::translate::{Translation, translate};
 use super::{json, text};
 use crate::io::input::Source;
+use crate::io::{Error, require};
 
 /// A named array counts in each constraint that uses it, since each gets a copy.
 const MAX_ARGUMENTS: usize = 50_000_000;
@@ -26,21 +25,21 @@ pub struct Problem {
 
 impl Problem {
     /// Reads a file of FlatZinc, as text or JSON. An error names its line and column.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Problem::of_source(Source::read(path.as_ref())?)
     }
 
     /// As [`read`](Self::read), from memory. Errors call it `name`.
-    pub fn parse(name: &str, text: impl Into<String>) -> Result<Self> {
+    pub fn parse(name: &str, text: impl Into<String>) -> Result<Self, Error> {
         Problem::of_source(Source { name: name.to_owned(), text: text.into() })
     }
 
-    fn of_source(source: Source) -> Result<Self> {
+    fn of_source(source: Source) -> Result<Self, Error> {
         let is_json = source.text.trim_start().starts_with('{');
         let mut program = if is_json { json::read(&source) } else { text::read(&source) }?;
         let args = program.constraints.iter().flat_map(|constraint| &constraint.args);
         let items: usize = args.map(|arg| arg.items().len()).sum();
-        ensure!(
+        require!(
             items <= MAX_ARGUMENTS,
             "{}: the constraints have more than {MAX_ARGUMENTS} arguments in all",
             source.name

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
 use csp::{Limit, Method, Order, Solver, Stats, Status};
 
 use super::problem::Problem;
 use super::program::Goal;
 use crate::apps::limits::Limits;
 use crate::io::report::Summary;
+use crate::io::{Error, require};
 
 /// Depth-first search lists solutions far faster than learning, unless they are hard to find. It
 /// gives way if `TRIAL_NODES` bring fewer than `TRIAL_SOLUTIONS`.
@@ -61,8 +62,8 @@ impl Problem {
         request: &Request,
         limits: &Limits,
         mut visit: impl FnMut(Solution) + Send,
-    ) -> Result<Outcome> {
-        ensure!(request.solutions > 0, "at least one solution must be asked for");
+    ) -> Result<Outcome, Error> {
+        require!(request.solutions > 0, "at least one solution must be asked for");
         let is_list = self.program.goal.objective().is_none() && request.solutions > 1;
         let outcome = if is_list {
             self.list(request, limits, &mut visit)

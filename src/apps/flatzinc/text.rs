@@ -147,7 +147,8 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH {
             return Err(self.error(format!("this is nested more than {MAX_DEPTH} deep")));
         }
-        let (start, place) = (self.rest, self.place());
+        let start = self.rest;
+        let place = self.place();
         if let Some(name) = self.take(word) {
             if is_annotation && self.sign("(") {
                 return Ok(Value::Annotation(
@@ -253,10 +254,11 @@ impl<'a> Reader<'a> {
     }
 
     fn declaration(&mut self) -> Result<()> {
-        let (place, Type { length, is_var, is_bool, domain, refusal }) =
-            (self.place(), self.declared_type()?);
+        let place = self.place();
+        let Type { length, is_var, is_bool, domain, refusal } = self.declared_type()?;
         self.expect(":")?;
-        let (name, annotations) = (self.name()?, self.annotations()?);
+        let name = self.name()?;
+        let annotations = self.annotations()?;
         let given = self.sign("=").then(|| self.value(0, false)).transpose()?;
         let fault = match (&given, length) {
             (None, None) if is_var => refusal,
@@ -288,7 +290,8 @@ impl<'a> Reader<'a> {
     }
 
     fn constraint(&mut self) -> Result<()> {
-        let (place, name) = (self.place(), self.name()?);
+        let place = self.place();
+        let name = self.name()?;
         self.expect("(")?;
         let args = self.list(")", 0, false)?;
         self.annotations()?;

@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::Result;
 use csp::Stats;
 use serde_json::json;
 
 use super::search::{Outcome, Solution};
-use crate::io::Format;
 use crate::io::json::JsonStream;
+use crate::io::{Error, Format};
 
 /// The formats that a [`Writer`] takes.
 pub const FORMATS: [Format; 2] = [Format::Text, Format::Json];
@@ -32,11 +31,11 @@ fn begin_solutions(json: &mut JsonStream, out: &mut impl Write) -> io::Result<()
 
 impl<W: Write> Writer<W> {
     /// Fails unless the format is one of the [`FORMATS`].
-    pub fn new(format: Format, out: W) -> Result<Self> {
+    pub fn new(format: Format, out: W) -> Result<Self, Error> {
         let json = match format {
             Format::Text => None,
             Format::Json => Some(JsonStream::default()),
-            other => return Err(other.refusal(&FORMATS)),
+            other => return Err(other.refusal(&FORMATS).into()),
         };
         Ok(Writer { out, json, has_solutions: false })
     }

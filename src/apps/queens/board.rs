@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Result, ensure};
+use crate::io::{Error, require};
 
 /// A square. It is parsed and displayed counting from 1, as in `(2,5)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,8 +72,8 @@ impl Board {
     pub const MAX_N: usize = 1_000_000_000_000;
 
     /// An empty board of side `n`.
-    pub fn new(n: usize) -> Result<Self> {
-        ensure!((1..=Board::MAX_N).contains(&n), "N must be from 1 to {}", Board::MAX_N);
+    pub fn new(n: usize) -> Result<Self, Error> {
+        require!((1..=Board::MAX_N).contains(&n), "N must be from 1 to {}", Board::MAX_N);
         Ok(Board::empty(n))
     }
 
@@ -82,14 +82,14 @@ impl Board {
     }
 
     /// Adds queens that are given, and squares that no queen may take. All must be on the board.
-    pub fn with(mut self, queens: &[Square], blocks: &[Square]) -> Result<Self> {
-        ensure!(
+    pub fn with(mut self, queens: &[Square], blocks: &[Square]) -> Result<Self, Error> {
+        require!(
             queens.is_empty() && blocks.is_empty() || self.n <= MAX_STORED_N,
             "given squares need an N of at most {MAX_STORED_N}"
         );
         let n = self.n;
         for square in queens.iter().chain(blocks) {
-            ensure!(
+            require!(
                 square.row.max(square.column) < n,
                 "the square {square} is off the {n}×{n} board"
             );

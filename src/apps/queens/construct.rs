@@ -3,7 +3,8 @@
 
 /// The columns of a solution, in constant memory. There is none for N = 2 and 3.
 pub fn construct(n: usize) -> Option<impl ExactSizeIterator<Item = usize> + Clone> {
-    let (evens, odds) = (n / 2, n - n / 2);
+    let evens = n / 2;
+    let odds = n - evens;
     let column = move |row: usize| match (n % 6, row.checked_sub(evens)) {
         (3, None) => 2 * ((row + 1) % evens) + 1,
         (_, None) => 2 * row + 1,

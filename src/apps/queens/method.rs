@@ -2,28 +2,32 @@
 
 use std::fmt;
 
-/// A way to search. `docs/queens.md` gives the largest board of each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
-    /// The best method for the job.
-    #[default]
-    Auto,
-    /// The general engine, only checking each queen.
-    Backtrack,
-    /// The general engine, with forward checking.
-    Forward,
-    /// The general engine, propagating to a fixpoint.
-    Propagate,
-    /// The general engine, with clause learning.
-    Learn,
-    /// The classic search on three bit masks.
-    Bitmask,
-    /// Counts by joining half boards.
-    Halves,
-    /// One random solution, by local search.
-    Repair,
-    /// One solution, from a formula.
-    Construct,
+use crate::apps::named::named_enum;
+
+named_enum! {
+    /// A way to search. `docs/queens.md` gives the largest board of each.
+    #[derive(Default)]
+    pub enum Method {
+        /// The best method for the job.
+        #[default]
+        Auto = "auto",
+        /// The general engine, only checking each queen.
+        Backtrack = "backtrack",
+        /// The general engine, with forward checking.
+        Forward = "forward",
+        /// The general engine, propagating to a fixpoint.
+        Propagate = "propagate",
+        /// The general engine, with clause learning.
+        Learn = "learn",
+        /// The classic search on three bit masks.
+        Bitmask = "bitmask",
+        /// Counts by joining half boards.
+        Halves = "halves",
+        /// One random solution, by local search.
+        Repair = "repair",
+        /// One solution, from a formula.
+        Construct = "construct",
+    }
 }
 
 /// Which row the general engine takes next.
@@ -40,33 +44,6 @@ pub enum Order {
 }
 
 impl Method {
-    /// All but `Auto`.
-    pub(super) const EACH: [Method; 8] = [
-        Method::Backtrack,
-        Method::Forward,
-        Method::Propagate,
-        Method::Learn,
-        Method::Bitmask,
-        Method::Halves,
-        Method::Repair,
-        Method::Construct,
-    ];
-
-    /// As in `--method`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Method::Auto => "auto",
-            Method::Backtrack => "backtrack",
-            Method::Forward => "forward",
-            Method::Propagate => "propagate",
-            Method::Learn => "learn",
-            Method::Bitmask => "bitmask",
-            Method::Halves => "halves",
-            Method::Repair => "repair",
-            Method::Construct => "construct",
-        }
-    }
-
     /// The engine's method, if this one runs on the engine.
     pub(super) fn on_engine(self) -> Option<csp::Method> {
         match self {

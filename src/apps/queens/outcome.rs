@@ -1,12 +1,12 @@
 //! How a search ended.
 
-use anyhow::Result;
 use csp::Status;
 
 use super::board::Board;
 use super::conflict::{Conflict, Effort};
 use super::method::Method;
 use crate::apps::limits::Limits;
+use crate::io::Error;
 use crate::io::report::Summary;
 
 /// How a [`Search`](super::Search) ended.
@@ -49,7 +49,7 @@ impl<'a> Outcome<'a> {
     /// assert!(conflict.is_minimal && conflict.board.queens().len() == 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn explain(&mut self, effort: Effort, limits: &Limits) -> Result<Option<&Conflict>> {
+    pub fn explain(&mut self, effort: Effort, limits: &Limits) -> Result<Option<&Conflict>, Error> {
         if self.summary.status == Status::Infeasible && !self.board.is_empty() {
             self.conflict = Some(Conflict::find(self.board, effort, limits)?);
         }

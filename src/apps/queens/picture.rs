@@ -14,6 +14,16 @@ pub const CROWN: &str =
     "M.24.69.13.29.32.52.34.21.44.49.5.16.56.49.66.21.68.52.87.29.76.69ZM.24.73H.76V.83H.24Z";
 const MARGIN: usize = 24;
 const CAPTION: usize = 24;
+const MAX_ACROSS: f64 = 8.0;
+
+/// The size of a board, in pixels.
+struct Scale {
+    square: usize,
+    least_side: usize,
+}
+
+const ALONE: Scale = Scale { square: 6, least_side: 480 };
+const ON_A_SHEET: Scale = Scale { square: 4, least_side: 168 };
 
 pub struct Sheet<'a> {
     board: &'a Board,
@@ -47,7 +57,7 @@ impl<'a> Sheet<'a> {
         }
         if !self.by_class {
             return numbered
-                .chunks((numbered.len() as f64).sqrt().ceil().clamp(1.0, 8.0) as usize)
+                .chunks((numbered.len() as f64).sqrt().ceil().clamp(1.0, MAX_ACROSS) as usize)
                 .map(<[_]>::to_vec)
                 .collect();
         }
@@ -60,17 +70,16 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        let (n, rows, shown) = (self.board.n, self.rows(), self.solutions.len());
-        let side = if self.total == 0 || self.total == 1 && !self.by_class {
-            (6 * n).max(480)
-        } else {
-            (4 * n).max(168)
-        };
+        let n = self.board.n;
+        let rows = self.rows();
+        let shown = self.solutions.len();
+        let is_alone = self.total == 0 || self.total == 1 && !self.by_class;
+        let scale = if is_alone { ALONE } else { ON_A_SHEET };
+        let side = (scale.square * n).max(scale.least_side);
         let across = rows.iter().map(Vec::len).max().unwrap_or(2);
-        let (width, height) = (
-            MARGIN + across * (side + MARGIN),
-            2 * MARGIN + rows.len() * (side + CAPTION + MARGIN / 2) + MARGIN / 2,
-        );
+        let row_height = side + CAPTION + MARGIN / 2;
+        let width = MARGIN + across * (side + MARGIN);
+        let height = 2 * MARGIN + rows.len() * row_height + MARGIN / 2;
         let noun =
             if self.by_class { "classes under rotation and reflection" } else { "solutions" };
         let title = match self.total {
@@ -101,18 +110,19 @@ impl<'a> Sheet<'a> {
         )?;
         for (down, row) in rows.iter().enumerate() {
             for (across, (caption, columns)) in row.iter().enumerate() {
-                let (x, y) = (
-                    MARGIN + across * (side + MARGIN),
-                    2 * MARGIN + down * (side + CAPTION + MARGIN / 2) + CAPTION,
-                );
+                let x = MARGIN + across * (side + MARGIN);
+                let y = 2 * MARGIN + down * row_height + CAPTION;
                 write!(out, r#"<text x="{x}" y="{}">{caption}</text>"#, y - 6)?;
                 write!(
                     out,
                     r##"<g transform="translate({x} {y}) scale({:.4})"><use href="#board"/>"##,
                     side as f64 / n as f64
                 )?;
-                let queens = squares(columns.iter().copied())
-                    .chain(self.board.queens.iter().copied().filter(|_| columns.is_empty()));
+                let queens = if columns.is_empty() {
+                    Vec::from_iter(self.board.queens.iter().copied())
+                } else {
+                    Vec::from_iter(squares(columns.iter().copied()))
+                };
                 for square @ Square { row, column } in queens {
                     let colour = if self.board.queens.contains(&square) {
                         r##" fill="#1d5fb0""##

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::board::{Board, Square};
+use crate::io::Error;
 
 /// A longer line can only be a list, and is read in pieces of about this size.
 const PIECE_BYTES: usize = 1 << 20;
@@ -77,7 +78,7 @@ impl Reader {
         Ok(Reader { name, input, text: vec![], line: 0, has_begun: false })
     }
 
-    pub fn error(&self, column: usize, cause: impl std::fmt::Display) -> Error {
+    pub fn error(&self, column: usize, cause: impl std::fmt::Display) -> anyhow::Error {
         anyhow!("{}:{}:{column}: {cause}", self.name, self.line.max(1))
     }
 
@@ -219,15 +220,17 @@ impl Reader {
 impl Board {
     /// Reads a file with rows of `Q` for a queen, `.` for a free square and `x` for a blocked one.
     /// The path `-` stands for standard input.
-    pub fn read(path: impl AsRef<Path>) -> Result<Board> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Board, Error> {
         let mut reader = Reader::open(path.as_ref())?;
         let Some(Layout::Grid(board)) = reader.next_layout()? else {
-            return Err(reader.error(1, "expected a board: rows of Q, . and x"));
+            return Err(reader.error(1, "expected a board: rows of Q, . and x").into());
         };
         while let Some(line) = reader.next_line()? {
             let cause =
                 format!("the board is not square: it has {} columns, but more rows", board.n);
-            ensure!(matches!(line, Line::Blank), reader.error(1, cause));
+            if !matches!(line, Line::Blank) {
+                return Err(reader.error(1, cause).into());
+            }
         }
         Ok(board)
     }

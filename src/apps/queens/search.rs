@@ -17,8 +17,8 @@ use super::run::Run;
 use super::solution::{Columns, Formula, Solution};
 use super::trace::{self, Trace};
 use crate::apps::limits::Limits;
-use crate::io::Format;
 use crate::io::report::Summary;
+use crate::io::{Error, Format};
 
 /// The first solution in lexicographic order takes hours on some larger boards.
 const MAX_QUICK_LEXICOGRAPHIC_N: usize = 35;
@@ -26,7 +26,7 @@ const MAX_QUICK_LEXICOGRAPHIC_N: usize = 35;
 const MAX_CHECKED_FORMULA_N: usize = 10_000_000;
 
 /// Finds one solution, by the best method. It is in [`Outcome::solution`].
-pub fn solve<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>> {
+pub fn solve<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>, Error> {
     let request = Request::default();
     let search = Search::new(board, &request, limits)?;
     search.first_run().check_size()?;
@@ -39,7 +39,7 @@ pub fn solve<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>> {
 }
 
 /// Counts the solutions, by the best method. Their number is in [`Outcome::total`].
-pub fn count<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>> {
+pub fn count<'a>(board: &'a Board, limits: &Limits) -> Result<Outcome<'a>, Error> {
     let request = Request { goal: Goal::Count, ..Request::default() };
     Search::new(board, &request, limits)?.run(|_| Ok(()))
 }
@@ -78,7 +78,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Fails if the request's method or order does not suit the board or the goal.
-    pub fn new(board: &'a Board, request: &Request, limits: &Limits) -> Result<Self> {
+    pub fn new(board: &'a Board, request: &Request, limits: &Limits) -> Result<Self, Error> {
         let choice = Choice::new(board, request, limits)?;
         Ok(Search { board, request: request.clone(), limits: limits.clone(), choice })
     }
@@ -108,18 +108,18 @@ impl<'a> Search<'a> {
     }
 
     /// Records the steps that [`run`](Self::run) will take.
-    pub fn trace(&self) -> Result<Trace> {
-        Trace::record(&self.first_run(), self.request.goal.wanted())
+    pub fn trace(&self) -> Result<Trace, Error> {
+        Ok(Trace::record(&self.first_run(), self.request.goal.wanted())?)
     }
 
     /// Writes a page that plays the search: by backtracking, forward checking and propagation.
-    pub fn write_page(&self, out: impl Write) -> Result<()> {
-        trace::write_page(&self.first_run(), self.request.goal.wanted(), out)
+    pub fn write_page(&self, out: impl Write) -> Result<(), Error> {
+        Ok(trace::write_page(&self.first_run(), self.request.goal.wanted(), out)?)
     }
 
     /// Calls `visit` with each solution that the goal asks for, so never for a count. An error from
     /// `visit` ends the search.
-    pub fn run(&self, visit: impl FnMut(Solution) -> io::Result<()>) -> Result<Outcome<'a>> {
+    pub fn run(&self, visit: impl FnMut(Solution) -> io::Result<()>) -> Result<Outcome<'a>, Error> {
         self.run_with(visit, &|_| {})
     }
 
@@ -128,8 +128,8 @@ impl<'a> Search<'a> {
         &self,
         mut visit: impl FnMut(Solution) -> io::Result<()>,
         report: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Outcome<'a>> {
-        if self.request.is_count() {
+    ) -> Result<Outcome<'a>, Error> {
+        let outcome = if self.request.is_count() {
             self.count(report)
         } else if self.choice.method == Method::Construct
             && let Some(formula) = Formula::new(self.board.n, &self.limits)
@@ -137,7 +137,8 @@ impl<'a> Search<'a> {
             self.stream(&formula, visit)
         } else {
             self.list_with_fallback(&mut visit)
-        }
+        };
+        Ok(outcome?)
     }
 
     fn first_run(&self) -> Run<'_> {

@@ -1,11 +1,11 @@
 //! Methods side by side, and counts over a range of sizes.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use csp::{Limit, Stats, Status};
 use serde_json::Value;
 
@@ -15,8 +15,8 @@ use super::outcome::Outcome;
 use super::request::{Goal, Request};
 use super::search::{Progress, Search};
 use crate::apps::limits::Limits;
-use crate::io::Format;
 use crate::io::report::Summary;
+use crate::io::{Error, Format, require};
 
 /// For each method of a comparison, unless a limit is given.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -85,8 +85,8 @@ impl<'a> Table<'a> {
         sizes: RangeInclusive<usize>,
         request: &Request,
         limits: &Limits,
-    ) -> Result<Self> {
-        ensure!(*sizes.start() >= 1 && !sizes.is_empty(), "the sizes must rise from at least 1");
+    ) -> Result<Self, Error> {
+        require!(*sizes.start() >= 1 && !sizes.is_empty(), "the sizes must rise from at least 1");
         let request = Request { goal: Goal::Count, ..request.clone() };
         let table = Table::new(Plan::Sizes(sizes.clone()), request, limits)?;
         // A run that stops at once finds out whether the method takes the largest board.
@@ -97,13 +97,13 @@ impl<'a> Table<'a> {
 
     /// A row for each method that suits the request. Each gets the whole of the limits, or five
     /// seconds if there are none.
-    pub fn of_methods(board: &'a Board, request: &Request, limits: &Limits) -> Result<Self> {
+    pub fn of_methods(board: &'a Board, request: &Request, limits: &Limits) -> Result<Self, Error> {
         request.check(board)?;
-        Table::new(Plan::Methods(board, Method::EACH.iter()), request.clone(), limits)
+        Table::new(Plan::Methods(board, Method::ALL.iter()), request.clone(), limits)
     }
 
-    fn new(plan: Plan<'a>, request: Request, limits: &Limits) -> Result<Self> {
-        ensure!(request.state.is_none(), "a table cannot be resumed");
+    fn new(plan: Plan<'a>, request: Request, limits: &Limits) -> Result<Self, Error> {
+        require!(request.state.is_none(), "a table cannot be resumed");
         let summary = Summary {
             status: Status::Unknown,
             ..Summary::of_search(false, None, Stats::default())
@@ -126,7 +126,10 @@ impl<'a> Table<'a> {
     }
 
     /// Runs the next search, and gives its row as text. `report` hears of each size's count.
-    pub fn next_line(&mut self, report: &(dyn Fn(Progress) + Sync)) -> Result<Option<String>> {
+    pub fn next_line(
+        &mut self,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Option<String>, Error> {
         while self.summary.stopped.is_none() {
             let row = match &mut self.plan {
                 Plan::Sizes(sizes) => {
@@ -134,7 +137,9 @@ impl<'a> Table<'a> {
                     self.count_size(n, report)?
                 }
                 Plan::Methods(board, methods) => {
-                    let Some(&method) = methods.next() else { break };
+                    let Some(&method) = methods.find(|&&method| method != Method::Auto) else {
+                        break;
+                    };
                     let board = *board;
                     self.try_method(board, method)
                 }
@@ -210,7 +215,7 @@ impl<'a> Table<'a> {
     }
 
     /// Writes the rows so far, in one of the [`FORMATS`](Self::FORMATS).
-    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+    pub fn write(&self, format: Format, mut out: impl Write) -> io::Result<()> {
         match format {
             Format::Text => {
                 writeln!(out, "{}", self.header())?;
@@ -227,7 +232,7 @@ impl<'a> Table<'a> {
                 object.insert(key.into(), self.rows.iter().map(Row::json).collect());
                 writeln!(out, "{}", Value::from(object))?;
             }
-            other => return Err(other.refusal(&Self::FORMATS)),
+            other => return Err(io::Error::other(other.refusal(&Self::FORMATS))),
         }
         Ok(())
     }

@@ -1,15 +1,14 @@
 //! Checks a file of solutions.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
 use serde_json::json;
 
 use super::board::{Board, squares};
 use super::check::{Checker, MAX_FAULTS, wrong_size};
 use super::read::{Layout, Reader};
-use crate::io::Format;
+use crate::io::{Error, Format};
 
 /// What a check found in a file of solutions.
 #[derive(Clone, Debug)]
@@ -30,11 +29,11 @@ impl Verdict {
 
     /// Checks each solution, in any [`Style`](super::Style), against `board`, or else against the
     /// empty board of the first one's size. The path `-` stands for standard input.
-    pub fn of_file(path: impl AsRef<Path>, board: Option<&Board>) -> Result<Self> {
+    pub fn of_file(path: impl AsRef<Path>, board: Option<&Board>) -> Result<Self, Error> {
         let mut reader = Reader::open(path.as_ref())?;
         let mut next = reader.next_layout()?;
         let Some(first) = &next else {
-            return Err(reader.error(1, "there is no solution in the file"));
+            return Err(reader.error(1, "there is no solution in the file").into());
         };
         let empty = Board::empty(first.size());
         let board = board.unwrap_or(&empty);
@@ -74,7 +73,7 @@ impl Verdict {
     }
 
     /// Writes it in one of the [`FORMATS`](Self::FORMATS).
-    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+    pub fn write(&self, format: Format, mut out: impl Write) -> io::Result<()> {
         let Verdict { n, checked, invalid, faults } = self;
         let report = match format {
             Format::Text if !self.is_valid() => {
@@ -87,8 +86,8 @@ impl Verdict {
                 json!({ "status": status, "checked": checked, "invalid": invalid, "faults": faults })
                     .to_string()
             }
-            other => return Err(other.refusal(&Self::FORMATS)),
+            other => return Err(io::Error::other(other.refusal(&Self::FORMATS))),
         };
-        Ok(writeln!(out, "{report}")?)
+        writeln!(out, "{report}")
     }
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::count::Shard;
@@ -12,7 +11,7 @@ use super::print::{Printer, Style};
 use super::search::Search;
 use super::solution::{Columns, Solution};
 use super::trace::Trace;
-use crate::io::Format;
+use crate::io::{Error, Format, require};
 
 /// Above this size, the usual style is a list.
 const MAX_BOARD_STYLE_N: usize = 40;
@@ -55,7 +54,7 @@ impl<'a, W: Write> Writer<'a, W> {
         format: Format,
         style: Option<Style>,
         out: W,
-    ) -> Result<Self> {
+    ) -> Result<Self, Error> {
         let n = search.board.n;
         let request = &search.request;
         let kind = match format {
@@ -63,7 +62,7 @@ impl<'a, W: Write> Writer<'a, W> {
                 let usual = if n <= MAX_BOARD_STYLE_N { Style::Board } else { Style::List };
                 let style = style.unwrap_or(usual);
                 let is_grid = style != Style::List && !request.is_count();
-                ensure!(
+                require!(
                     !is_grid || n <= MAX_GRID_N,
                     "a grid is printed for N up to {MAX_GRID_N}: use --format list"
                 );
@@ -71,13 +70,13 @@ impl<'a, W: Write> Writer<'a, W> {
             }
             Format::Json => Kind::Json(Printer::json(n), Map::new()),
             Format::Svg if !request.is_count() => {
-                ensure!(n <= picture::MAX_N, "a picture is drawn for N up to {}", picture::MAX_N);
+                require!(n <= picture::MAX_N, "a picture is drawn for N up to {}", picture::MAX_N);
                 Kind::Picture(Sheet::new(search.board, request.unique))
             }
             other => {
                 let mut streamed = search.formats().to_vec();
                 streamed.retain(|&format| format != Format::Html);
-                return Err(other.refusal(&streamed));
+                return Err(other.refusal(&streamed).into());
             }
         };
         Ok(Writer { out, search, kind })

@@ -51,7 +51,8 @@ impl Queens {
         let mut outcome = if self.count {
             with_progress(|report| search.run_with(|_| Ok(()), report))?
         } else {
-            search.run(|solution| outputs.solution(solution))?
+            // As an `io::Error`, a closed pipe is still known for one.
+            search.run(|solution| outputs.solution(solution)).map_err(io::Error::from)?
         };
         if outcome.summary.status == Status::Infeasible {
             self.explain(&board, &mut outcome, &limits)?;
@@ -89,14 +90,14 @@ impl Queens {
             "the board file is {0}×{0}, which is not the N given",
             board.n()
         );
-        board.with(&self.place, &self.block).map(Some)
+        Ok(Some(board.with(&self.place, &self.block)?))
     }
 
     fn judge(&self, path: &Path, board: Option<&Board>) -> Result<Exit> {
         let verdict = Verdict::of_file(path, board)?;
         let is_valid = verdict.is_valid();
         save_and_print([], self.printed_format(), is_valid, |format, out| {
-            verdict.write(format, out)
+            Ok(verdict.write(format, out)?)
         })?;
         Ok(if is_valid { Exit::Solved } else { Exit::NoSolution })
     }

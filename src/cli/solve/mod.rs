@@ -145,7 +145,7 @@ impl Solve {
             let problem = ManuallyDrop::new(Problem::read(path)?);
             lock().load_time = Some(limits.started.elapsed());
             report(&lock());
-            problem.solve(&request, &limits, |solution| {
+            let outcome = problem.solve(&request, &limits, |solution| {
                 let mut printer = lock();
                 if printer.found == most {
                     return;
@@ -155,7 +155,8 @@ impl Solve {
                     limits.cancel.cancel();
                 }
                 report(&printer);
-            })
+            })?;
+            Ok(outcome)
         }
     }
 }

@@ -30,7 +30,7 @@ impl Printer {
             files.into_iter().map(|(file, format)| Writer::new(format, Destination::File(file)));
         Ok(Printer {
             stdout: Writer::new(format, Destination::stdout())?,
-            files: files.collect::<Result<_>>()?,
+            files: files.collect::<Result<_, _>>()?,
             is_eager,
             pending: None,
             found: 0,

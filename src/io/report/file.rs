@@ -4,11 +4,11 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use super::earlier::keep_result;
-use crate::io::Format;
+use crate::io::{Error, Format, require};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -32,7 +32,20 @@ fn complaint(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// A file to be written. Nothing changes under its name before `commit`.
+/// A file to be written. Nothing changes under its name before [`commit`](Self::commit).
+///
+/// ```
+/// use std::io::Write;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("answer.txt");
+/// let mut file = csp::io::OutputFile::create(&path)?;
+/// writeln!(file, "92")?;
+/// assert!(!path.exists());
+/// file.commit()?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "92\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct OutputFile {
     shown: PathBuf,
     /// Where the path leads, so that a symbolic link stays a link.
@@ -43,7 +56,7 @@ pub struct OutputFile {
 
 impl OutputFile {
     /// Checks that the path can be written.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = OutputFile::at(path)?;
         file.check_writable().with_context(|| complaint(path))?;
@@ -56,24 +69,14 @@ impl OutputFile {
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         formats: &[Format],
         inputs: &[&Path],
-    ) -> Result<Vec<(Self, Format)>> {
-        let formats = Vec::from_iter(formats.iter().map(|&format| (format.extension(), format)));
-        OutputFile::open_all_by_extension(paths, &formats, inputs)
-    }
-
-    /// As [`open_all`](Self::open_all), for any extensions.
-    pub fn open_all_by_extension<F: Copy>(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-        formats: &[(&str, F)],
-        inputs: &[&Path],
-    ) -> Result<Vec<(Self, F)>> {
-        let mut files: Vec<(Self, F)> = vec![];
+    ) -> Result<Vec<(Self, Format)>, Error> {
+        let mut files: Vec<(Self, Format)> = vec![];
         for path in paths {
             let path = path.as_ref();
             let file = OutputFile::at(path)?;
             let format = file.check(formats, inputs).with_context(|| complaint(path))?;
             let is_new = files.iter().all(|(other, _)| other.target != file.target);
-            ensure!(is_new, "{}: another output goes to the same file", complaint(path));
+            require!(is_new, "{}: another output goes to the same file", complaint(path));
             files.push((file, format));
         }
         Ok(files)
@@ -94,14 +97,12 @@ impl OutputFile {
         &self.target
     }
 
-    fn check<F: Copy>(&self, formats: &[(&str, F)], inputs: &[&Path]) -> Result<F> {
+    fn check(&self, formats: &[Format], inputs: &[&Path]) -> Result<Format> {
         let is_target = |input: &&Path| fs::canonicalize(input).is_ok_and(|i| i == self.target);
         ensure!(!inputs.iter().any(is_target), "it is an input");
-        let extension = self.shown.extension().unwrap_or_default();
-        let known = formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-        let &(_, format) = known.ok_or_else(|| {
-            let names: Vec<String> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
-            anyhow!("its extension must be one of {}", names.join(", "))
+        let format = Format::of_path(&self.shown, formats).with_context(|| {
+            let names = Vec::from_iter(formats.iter().map(|own| format!(".{}", own.extension())));
+            format!("its extension must be one of {}", names.join(", "))
         })?;
         self.check_writable()?;
         Ok(format)
@@ -136,17 +137,17 @@ impl OutputFile {
     }
 
     /// Puts what was written in the file's place.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(mut self) -> Result<(), Error> {
         self.with_draft(Write::flush)?;
         let committed = self.draft.take().map_or(Ok(()), |draft| draft.into_parts().0.commit());
-        committed.with_context(|| complaint(&self.shown))
+        Ok(committed.with_context(|| complaint(&self.shown))?)
     }
 
     /// For a run that has written why it has no result: if the file that is there may hold one,
     /// copies it to the first free name of `plan.old.csv`, `plan.old-2.csv` and so on.
-    pub fn keep_earlier_result(&mut self) -> Result<Option<PathBuf>> {
+    pub fn keep_earlier_result(&mut self) -> Result<Option<PathBuf>, Error> {
         self.with_draft(Write::flush)?;
-        keep_result(&self.target).with_context(|| complaint(&self.shown))
+        Ok(keep_result(&self.target).with_context(|| complaint(&self.shown))?)
     }
 }
 

@@ -8,19 +8,24 @@ pub use file::OutputFile;
 use csp::{Limit, Stats, Status};
 use serde_json::{Map, Value, json};
 
-/// How a run ended.
+/// How a front end's search ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {
+    /// What was found, and what was proved.
     pub status: Status,
+    /// That of the best solution, if the problem has one.
     pub objective: Option<i64>,
+    /// No solution is better than this.
     pub bound: Option<i64>,
+    /// The limit that ended the search early, if any.
     pub stopped: Option<Limit>,
+    /// The work and the time that it took.
     pub stats: Stats,
 }
 
 impl Summary {
     /// For a search without an objective, which did or did not find something.
-    pub fn of_search(found: bool, stopped: Option<Limit>, stats: Stats) -> Self {
+    pub(crate) fn of_search(found: bool, stopped: Option<Limit>, stats: Stats) -> Self {
         let status = match (found, stopped) {
             (true, _) => Status::Feasible,
             (false, None) => Status::Infeasible,
@@ -29,8 +34,18 @@ impl Summary {
         Summary { status, objective: None, bound: None, stopped, stats }
     }
 
+    /// The limit that ended the search, in words that complete "stopped by the …".
+    pub fn stopped_by(&self) -> Option<&'static str> {
+        self.stopped.map(|limit| match limit {
+            Limit::Time => "time limit",
+            Limit::Nodes => "work limit",
+            Limit::Cancelled => "interrupt",
+            Limit::Memory => "memory limit",
+        })
+    }
+
     /// The fields that every JSON result has.
-    pub fn json(&self) -> Map<String, Value> {
+    pub(crate) fn json(&self) -> Map<String, Value> {
         let status = match self.status {
             Status::Optimal => "optimal",
             Status::Feasible => "feasible",
@@ -43,7 +58,7 @@ impl Summary {
             ("status", json!(status)),
             ("objective", json!(self.objective)),
             ("bound", json!(self.bound)),
-            ("stopped", json!(self.stopped.map(limit_name))),
+            ("stopped", json!(self.stopped_by())),
             ("stats", json!({ "nodes": nodes, "failures": failures, "seconds": seconds })),
         ];
         let present = fields.into_iter().filter(|(_, value)| !value.is_null());
@@ -61,15 +76,5 @@ pub fn listed(items: &[String], most: usize) -> String {
     match items.len().saturating_sub(most) {
         0 => items.join(", "),
         more => format!("{} and {more} more", items[..most].join(", ")),
-    }
-}
-
-/// Completes "stopped by the …".
-pub fn limit_name(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Time => "time limit",
-        Limit::Nodes => "work limit",
-        Limit::Cancelled => "interrupt",
-        Limit::Memory => "memory limit",
     }
 }

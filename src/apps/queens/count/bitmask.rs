@@ -72,7 +72,8 @@ fn completions(row: Row, placed: &mut u64) -> u64 {
 /// [`completions`], in steps short enough to heed a request to stop.
 fn metered_completions(row: Row, meter: &Meter) -> Result<u128, Stopped> {
     const ROWS_IN_A_STEP: u32 = 13;
-    let (mut found, mut placed) = (0, 0);
+    let mut found = 0;
+    let mut placed = 0;
     if row.free_columns.count_ones() <= ROWS_IN_A_STEP {
         found = completions(row, &mut placed).into();
     } else {
@@ -169,7 +170,8 @@ impl Solutions {
 
     /// The solutions that begin with the prefix that was found last.
     pub fn completions(&self) -> Self {
-        let (mut rest, depth) = (self.clone(), self.rows.end);
+        let mut rest = self.clone();
+        let depth = self.rows.end;
         let row = self.stack[depth - 1].0.below(1 << self.columns[depth - 1]);
         rest.stack[depth] = (row, row.safe_squares());
         Solutions { rows: depth..self.columns.len(), depth, placed: 0, ..rest }

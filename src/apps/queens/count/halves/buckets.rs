@@ -80,7 +80,8 @@ impl<T: Copy + Default> Buckets<T> {
         key: &Key,
         encode: impl Fn(Lines) -> T,
     ) {
-        let (key_lines, buckets) = (key.lines, 1 << key.lines.count_ones());
+        let key_lines = key.lines;
+        let buckets = 1 << key.lines.count_ones();
         if self.sorted.len() < list.len() {
             self.sorted.resize(list.len(), T::default());
             self.places.resize(list.len(), 0);
@@ -104,7 +105,8 @@ impl<T: Copy + Default> Buckets<T> {
             *size += 1;
         }
         // In Gray code order, a block that spans two buckets loses only one common line.
-        let (mut bucket, mut start) = (0, 0);
+        let mut bucket = 0;
+        let mut start = 0;
         for step in 0..buckets {
             if step > 0 {
                 bucket ^= key.bits[step.trailing_zeros() as usize];

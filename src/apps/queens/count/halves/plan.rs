@@ -96,7 +96,8 @@ impl Plan {
                 let mut lefts = patterns(side, size, 0, 0);
                 // Turning the board upside down complements both column patterns.
                 lefts.retain(|&left| middle == Middle::Arms || left <= left ^ full_set(side));
-                let (rights, mut pairs_before) = (patterns(side, side - size, 0, 0), vec![0]);
+                let rights = patterns(side, side - size, 0, 0);
+                let mut pairs_before = vec![0];
                 for run in lefts.chunks(tile_size) {
                     let limit = if middle == Middle::Arms {
                         u64::MAX

@@ -58,7 +58,8 @@ impl Quadrant {
             _ if before_centre => side - 1 - index,
             _ => n - side + index,
         };
-        let (mut squares, mut shared_lines) = (vec![0; (side + 1) * (side + 1)], 0);
+        let mut squares = vec![0; (side + 1) * (side + 1)];
+        let mut shared_lines = 0;
         let extent = side + usize::from(has_arms);
         for row in 0..extent {
             for column in 0..extent {

@@ -4,6 +4,7 @@ mod docs;
 mod exams;
 mod faults;
 mod flatzinc;
+mod layers;
 mod library;
 mod limits;
 mod long_counts;

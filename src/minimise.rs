@@ -7,7 +7,7 @@ pub enum Trial<T> {
     /// They cannot. It has those that the proof used, in their order, which may be all of them.
     Infeasible(Vec<T>),
     /// This test gave up, but another may succeed.
-    #[cfg_attr(not(feature = "apps"), expect(dead_code))]
+    #[cfg_attr(not(any(test, feature = "apps")), expect(dead_code))]
     Unknown,
     /// A limit allows no more tests.
     Stopped,

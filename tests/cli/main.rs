@@ -6,6 +6,7 @@ mod faults;
 mod flatzinc;
 mod layers;
 mod library;
+mod front_ends;
 mod limits;
 mod long_counts;
 mod queens;

@@ -40,6 +40,10 @@ mod harness;
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/library.md"))]
 struct Guides;
 
+#[cfg(all(doctest, feature = "apps"))]
+#[doc = include_str!("../docs/front-ends.md")]
+struct FrontEndGuide;
+
 #[cfg(feature = "apps")]
 pub use apps::{exams, flatzinc, limits::Limits, queens, schedule};
 pub use constraints::custom::{Domains, Fact, Propagator};

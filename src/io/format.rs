@@ -60,6 +60,17 @@ impl Format {
         formats.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
+    /// Those in a front end's table of writers.
+    pub(crate) const fn of_writers<W, const N: usize>(writers: &[(Format, W); N]) -> [Format; N] {
+        let mut formats = [Format::Text; N];
+        let mut place = 0;
+        while place < N {
+            formats[place] = writers[place].0;
+            place += 1;
+        }
+        formats
+    }
+
     /// The error of a front end that writes only the `supported` formats.
     pub(crate) fn refusal(self, supported: &[Format]) -> anyhow::Error {
         let names = Vec::from_iter(supported.iter().map(|format| format.name()));

@@ -50,6 +50,19 @@ const AWKWARD: [&str; 24] = [
     "é\0\n",
 ];
 
+/// Limits that leave a search nothing, or that make no sense.
+fn extreme_limits() -> [Limits; 4] {
+    let cancelled = Limits::default();
+    cancelled.cancel.cancel();
+    let deadline = Some(std::time::Instant::now());
+    [
+        cancelled,
+        Limits { deadline, ..limits() },
+        Limits { work: Some(0), ..limits() },
+        Limits { threads: 0, seed: Some(u64::MAX), ..limits() },
+    ]
+}
+
 mod exams {
     use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
@@ -193,6 +206,14 @@ mod exams {
         let partial = school().check_rows(&rows).unwrap();
         assert_eq!((partial.has_timetable(), partial.faults()), (false, vec!["DRA is missing"]));
         assert_error(partial.write(Format::Html, Audience::Public, vec![]), "no valid timetable");
+    }
+
+    #[test]
+    fn any_limits_give_a_whole_timetable() {
+        for limits in extreme_limits() {
+            let outcome = school().build().unwrap().solve(&limits).unwrap();
+            assert_eq!(outcome.sittings().iter().map(|row| row.seats).sum::<u32>(), 8);
+        }
     }
 
     #[test]
@@ -428,6 +449,13 @@ mod schedule {
         assert_error(checked.save(&path), "there is no schedule to write as xlsx");
         assert!(workshop().check(&path).unwrap().is_valid());
         assert_eq!(workshop().check_rows(&[]).unwrap().faults()[0], "Cut is missing");
+    }
+
+    #[test]
+    fn any_limits_give_the_first_schedule() {
+        for limits in extreme_limits() {
+            assert_eq!(workshop().build().unwrap().solve(&limits).unwrap().bookings().len(), 3);
+        }
     }
 
     #[test]

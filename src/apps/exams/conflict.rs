@@ -7,7 +7,7 @@ use super::model::{Demand, ExamModel, Scope};
 use super::problem::times::Length;
 use super::problem::{Problem, lines_in_words};
 use crate::apps::limits::Limits;
-use crate::io::report::{counted, listed};
+use crate::io::report::{NOT_MINIMAL, counted, indented, listed};
 
 const MAX_LINES: usize = 30;
 const MAX_PERIODS_LISTED: usize = 6;
@@ -80,7 +80,8 @@ fn too_few_seats(problem: &Problem, group: usize) -> Option<String> {
     });
     let whose = problem.group_in_words(group);
     if let Some((size, name)) = sizes.clone().max().filter(|&(size, _)| size > at_once) {
-        let (students, seats) = (counted(size, "student"), counted(at_once, "seat"));
+        let students = counted(size, "student");
+        let seats = counted(at_once, "seat");
         return Some(format!(
             "{name} has {students}{whose}, and their rooms can give it at most {seats}."
         ));
@@ -103,7 +104,8 @@ fn most_in_a_row(problem: &Problem, length: Length) -> usize {
     let mut sittings: Vec<_> =
         (0..problem.periods.len()).map(|period| problem.moments_of(period, length)).collect();
     sittings.sort_by_key(|moments| moments.end);
-    let (mut count, mut free_from) = (0, 0);
+    let mut count = 0;
+    let mut free_from = 0;
     for moments in sittings {
         if moments.start >= free_from {
             count += 1;
@@ -206,14 +208,8 @@ pub fn among_demands(
         1 => format!("The rule on {} cannot be kept:", lines_in_words(&lines)),
         _ => format!("The rules on {} conflict:", lines_in_words(&lines)),
     };
-    let mut details: Vec<String> =
-        conflict.demands.iter().map(|&demand| demand_in_words(problem, shared, demand)).collect();
-    if details.len() > MAX_LINES {
-        let hidden = details.drain(MAX_LINES..).len();
-        details.push(format!("… and {hidden} more"));
-    }
-    if !found.minimal {
-        details.push("(Some of these may play no part: the search was cut short.)".to_owned());
-    }
-    Ok(Some(Conflict { words: format!("{headline}\n  {}", details.join("\n  ")), ..conflict }))
+    let details = conflict.demands.iter().map(|&demand| demand_in_words(problem, shared, demand));
+    let details = indented(details, MAX_LINES);
+    let caveat = if found.minimal { "" } else { NOT_MINIMAL };
+    Ok(Some(Conflict { words: format!("{headline}{details}{caveat}"), ..conflict }))
 }

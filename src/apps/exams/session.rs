@@ -7,22 +7,11 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 
 use super::draft::Draft;
+use super::present::FORMATS;
 use super::problem::{Origin, Problem};
 use crate::io::table::Sources;
 use crate::io::table::write::MAX_SHEET_ROWS;
 use crate::io::{Error, Format, OutputFile};
-
-/// The formats in which a timetable can be written.
-pub const FORMATS: [Format; 8] = [
-    Format::Html,
-    Format::Xlsx,
-    Format::Csv,
-    Format::Json,
-    Format::Ics,
-    Format::Text,
-    Format::Sol,
-    Format::Zip,
-];
 
 /// Who an output is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +70,7 @@ impl Session {
         &self,
         outputs: &[(impl AsRef<Path>, Audience)],
     ) -> Result<Vec<(OutputFile, Format)>, Error> {
-        let files = self.sources.open_outputs(outputs.iter().map(|(path, _)| path), &FORMATS)?;
+        let files = self.sources.open_outputs(outputs.iter().map(|(path, _)| path), FORMATS)?;
         for ((file, format), (_, audience)) in files.iter().zip(outputs) {
             self.check_output(file.path().display(), *format, *audience)?;
         }

@@ -214,7 +214,7 @@ impl Job<'_> {
 
     fn default_moves(&self) -> u64 {
         (MOVES_PER_EXAM * self.problem.exams.len() as u64).min(MAX_DEFAULT_MOVES)
-            * self.limits.threads as u64
+            * self.limits.threads.max(1) as u64
     }
 
     /// Returns the best timetable, and a bound on the cost.

@@ -36,8 +36,8 @@ fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) 
         })
         .collect();
     let room = |index: usize| {
-        let (seats, unavailable) =
-            (rng.u32(1..=students.min(8) as u32), vec![rng.usize(..2 * periods)]);
+        let seats = rng.u32(1..=students.min(8) as u32);
+        let unavailable = vec![rng.usize(..2 * periods)];
         Room {
             name: format!("R{index}"),
             seats,
@@ -57,7 +57,8 @@ fn random_session(rng: &mut Rng, exams: usize, periods: usize, students: usize) 
     problem.students = (0..students).map(student).collect();
     problem.index_students(1);
     for line in 0..rng.usize(..exams) {
-        let (exam, period) = (rng.usize(..exams), rng.usize(..periods));
+        let exam = rng.usize(..exams);
+        let period = rng.usize(..periods);
         let other = (exam + rng.usize(1..exams)) % exams;
         let kinds = [
             RuleKind::Together(other),
@@ -134,10 +135,13 @@ fn solve(problem: &Problem, earlier: &[Option<Home>], work: Option<u64>) -> Solv
 
 #[test]
 fn tiny_sessions_match_brute_force() {
-    let (mut possible, mut explained, mut annealed) = (0, 0, 0);
+    let mut possible = 0;
+    let mut explained = 0;
+    let mut annealed = 0;
     for seed in crate::seeds(150) {
         let problem = random_session(&mut Rng::with_seed(seed), 3 + seed as usize % 2, 4, 3);
-        let (optimum, solved) = (brute_force(&problem), solve(&problem, &[], None));
+        let optimum = brute_force(&problem);
+        let solved = solve(&problem, &[], None);
         let status = if optimum.is_some() { Status::Optimal } else { Status::Infeasible };
         assert_eq!(
             (solved.summary.status, solved.summary.objective),
@@ -163,10 +167,8 @@ fn tiny_sessions_match_brute_force() {
 
 /// The cost that local search reaches without the engine, which must keep to every hard rule.
 fn anneal_alone(problem: &Problem, moves: u64) -> Option<i64> {
-    let (graph, limits) = (
-        Graph::new(problem, &problem.shared_students(), Clashes::Forbidden, &[]).unwrap(),
-        Limits::default(),
-    );
+    let graph = Graph::new(problem, &problem.shared_students(), Clashes::Forbidden, &[]).unwrap();
+    let limits = Limits::default();
     let mut starter = Starter::new(&graph, &[], 0);
     starter.run(2000, &limits).then(|| {
         assert_eq!(starter.state.cost(), check(problem, &starter.state.timetable()).cost);
@@ -266,7 +268,8 @@ fn disturb(problem: &mut Problem, timetable: &Timetable, rng: &mut Rng) {
 
 #[test]
 fn planning_again_changes_the_least_and_lists_all_of_it() {
-    let (mut moved, mut reseated) = (0, 0);
+    let mut moved = 0;
+    let mut reseated = 0;
     for seed in crate::seeds(250) {
         let rng = &mut Rng::with_seed(seed);
         let mut problem = random_session(rng, 3, 4, 4);
@@ -278,7 +281,8 @@ fn planning_again_changes_the_least_and_lists_all_of_it() {
         disturb(&mut problem, &first.timetable, rng);
         // The exams that move, and the earlier students who cannot keep both time and room.
         let distance = |timetable: &Timetable, _| {
-            let (mut exams, mut students) = (0, 0);
+            let mut exams = 0;
+            let mut students = 0;
             for (old, new) in first.timetable.iter().zip(timetable) {
                 let has_moved =
                     problem.periods[old.period].begins() != problem.periods[new.period].begins();

@@ -15,7 +15,8 @@ pub struct Margins {
 impl Margins {
     pub fn of(problem: &Problem) -> Self {
         let order = problem.topological_order().expect("readers refuse cycles");
-        let (incoming, tasks) = (problem.incoming_links(), &problem.tasks);
+        let incoming = problem.incoming_links();
+        let tasks = &problem.tasks;
         let (mut heads, mut tails) = (vec![0; tasks.len()], vec![0; tasks.len()]);
         for &task in &order {
             let binding = incoming[task]
@@ -58,8 +59,8 @@ pub fn excessive_demand(problem: &Problem) -> Option<String> {
             mode.held().iter().find(|&&(r, amount)| amount > problem.resources[r].capacity)
         });
         let &(resource, amount) = *excesses.collect::<Option<Vec<_>>>()?.first()?;
-        let (name, capacity) =
-            (&problem.resources[resource].name, problem.resources[resource].capacity);
+        let name = &problem.resources[resource].name;
+        let capacity = problem.resources[resource].capacity;
         Some(format!("task {} needs {amount} of {name}, whose capacity is {capacity}", task.name))
     })
 }
@@ -102,7 +103,8 @@ fn least_makespan(problem: &Problem, margins: &Margins) -> i64 {
     let mut jobs = vec![vec![]; resources.len() + 1];
     let mut longest_chain = 0;
     for (index, task) in problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional()) {
-        let (head, tail) = (margins.heads[index], margins.tails[index]);
+        let head = margins.heads[index];
+        let tail = margins.tails[index];
         longest_chain = longest_chain.max(least_end(problem, index, head) + tail);
         let mut add = |list: usize, amount: &dyn Fn(&Mode) -> i64| {
             let energies = task.modes.iter().map(|mode| i128::from(mode.duration * amount(mode)));
@@ -133,7 +135,9 @@ fn least_makespan(problem: &Problem, margins: &Margins) -> i64 {
 fn preemptive_bound(mut jobs: Vec<Job>, capacity: i64) -> i64 {
     let scale = i128::from(capacity.max(1));
     jobs.sort_unstable_by_key(|job| Reverse(job.head));
-    let (mut ready, mut now, mut bound) = (BinaryHeap::new(), 0, 0);
+    let mut ready = BinaryHeap::new();
+    let mut now = 0;
+    let mut bound = 0;
     while let Some(job) = jobs.pop() {
         now = now.max(scale * i128::from(job.head));
         ready.push((job.tail, job.energy));

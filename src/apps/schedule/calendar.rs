@@ -17,9 +17,12 @@ pub struct Hours {
 
 /// What two lists of stretches have in common. Both are in order.
 pub fn intersection(first: &[Stretch], second: &[Stretch]) -> Vec<Stretch> {
-    let (mut common, mut a, mut b) = (vec![], 0, 0);
+    let mut common = vec![];
+    let mut a = 0;
+    let mut b = 0;
     while let (Some(ours), Some(theirs)) = (first.get(a), second.get(b)) {
-        let (from, to) = (ours.0.max(theirs.0), ours.1.min(theirs.1));
+        let from = ours.0.max(theirs.0);
+        let to = ours.1.min(theirs.1);
         common.extend((from < to).then_some((from, to)));
         *(if ours.1 < theirs.1 { &mut a } else { &mut b }) += 1;
     }
@@ -100,7 +103,8 @@ impl Calendar {
         if duration == 0 {
             return (from, from);
         }
-        let (open, mut left) = (self.from(from), duration);
+        let open = self.from(from);
+        let mut left = duration;
         for &(opens, closes) in open {
             let begin = opens.max(from);
             if begin + left <= closes {

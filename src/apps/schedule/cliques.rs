@@ -19,8 +19,8 @@ pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
     if !is_project || n > MAX_TASKS {
         return vec![];
     }
-    let (apart, duration) =
-        (incompatible_pairs(problem), |task: usize| problem.tasks[task].least_duration());
+    let apart = incompatible_pairs(problem);
+    let duration = |task: usize| problem.tasks[task].least_duration();
     let work = |clique: &[usize]| clique.iter().map(|&task| duration(task)).sum::<i64>();
     let grow = |seed| {
         apart.grow_clique(seed, |task, own, all| {
@@ -38,7 +38,8 @@ pub fn heavy_cliques(problem: &Problem, least_work: i64) -> Vec<Vec<usize>> {
 
 /// For each task that takes time, those that a resource or a chain of precedences keeps from it.
 fn incompatible_pairs(problem: &Problem) -> Adjacency {
-    let (n, successors) = (problem.tasks.len(), problem.successors());
+    let n = problem.tasks.len();
+    let successors = problem.successors();
     let mut later = vec![FixedBitSet::with_capacity(n); n];
     for task in problem.topological_order().expect("readers refuse cycles").into_iter().rev() {
         for &next in &successors[task] {
@@ -47,7 +48,8 @@ fn incompatible_pairs(problem: &Problem) -> Adjacency {
         }
     }
     let are_apart = |a: usize, b: usize| {
-        let (first, second) = (&problem.tasks[a].modes[0], &problem.tasks[b].modes[0]);
+        let first = &problem.tasks[a].modes[0];
+        let second = &problem.tasks[b].modes[0];
         let overloads =
             |&(r, amount): &(usize, i64)| amount + second.demand(r) > problem.resources[r].capacity;
         let are_real = a != b && first.duration > 0 && second.duration > 0;

@@ -65,8 +65,9 @@ impl Clock {
                 (days, rest) => return format!("{days}d {}", self.length(rest)),
             }
         }
-        let (sign, hours, minutes) =
-            (if length < 0 { "-" } else { "" }, length.abs() / 60, length.abs() % 60);
+        let sign = if length < 0 { "-" } else { "" };
+        let hours = length.abs() / 60;
+        let minutes = length.abs() % 60;
         match (self, hours, minutes) {
             (Clock::Plain, ..) => length.to_string(),
             (_, 0, _) => format!("{sign}{minutes}m"),

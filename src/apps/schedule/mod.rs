@@ -49,5 +49,6 @@ pub use builder::Builder;
 pub use goal::Goal;
 pub use outcome::Outcome;
 pub use parts::{Downtime, Resource, Setup, Task};
-pub use plan::{FORMATS, Plan};
+pub use plan::Plan;
+pub use present::FORMATS;
 pub use solve::Score;

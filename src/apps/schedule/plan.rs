@@ -7,13 +7,10 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 
 use super::goal::Goals;
+use super::present::FORMATS;
 use super::problem::Problem;
 use crate::io::table::Sources;
 use crate::io::{Error, Format, OutputFile};
-
-/// The formats in which a schedule can be written.
-pub const FORMATS: [Format; 6] =
-    [Format::Csv, Format::Json, Format::Text, Format::Xlsx, Format::Svg, Format::Html];
 
 /// Tasks to place in time, with their resources and goals. It is cheap to clone.
 #[derive(Clone)]
@@ -46,6 +43,6 @@ impl Plan {
         &self,
         paths: &[impl AsRef<Path>],
     ) -> Result<Vec<(OutputFile, Format)>, Error> {
-        Ok(self.sources.open_outputs(paths, &FORMATS)?)
+        Ok(self.sources.open_outputs(paths, FORMATS)?)
     }
 }

@@ -43,7 +43,8 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
     let mut problem =
         Problem { clock: Clock::Dated(monday.into()), families: 3, ..Problem::default() };
     let hours = |rng: &mut Rng| {
-        let (lunch, words) = (rng.i64(2..5), String::new());
+        let lunch = rng.i64(2..5);
+        let words = String::new();
         Arc::new(Hours {
             words,
             shifts: vec![(rng.i64(0..2), lunch), (lunch + rng.i64(1..3), 900)],
@@ -54,8 +55,9 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
     for index in 0..rng.usize(1..=3) {
         let capacity = if rng.u32(..4) == 0 { 3 } else { 1 };
         let setups = sometimes(rng, 2, random_setups);
-        let (name, hours, setups) =
-            (format!("R{index}"), sometimes(rng, 3, hours), setups.filter(|_| capacity == 1));
+        let name = format!("R{index}");
+        let hours = sometimes(rng, 3, hours);
+        let setups = setups.filter(|_| capacity == 1);
         problem.resources.push(Resource {
             name,
             capacity,
@@ -65,7 +67,8 @@ fn random_plan(rng: &mut Rng, tasks: usize, span: i64) -> Problem {
             calendar: 0,
             setups,
         });
-        let (from, resource) = (rng.i64(-1..span / 2), rng.bool().then_some(index));
+        let from = rng.i64(-1..span / 2);
+        let resource = rng.bool().then_some(index);
         let downtime = |rng: &mut Rng| Downtime {
             resource,
             during: (from, from + rng.i64(1..4)),
@@ -166,10 +169,13 @@ fn optimum(problem: &Problem, goals: &[Goal], last: i64) -> Option<Vec<i64>> {
 
 #[test]
 fn optima_agree_with_brute_force() {
-    let (mut feasible, mut infeasible) = (0, 0);
+    let mut feasible = 0;
+    let mut infeasible = 0;
     for seed in seeds(400) {
-        let (rng, tasks) = (&mut Rng::with_seed(seed), [2, 3, 3, 3, 4][seed as usize % 5]);
-        let (mut problem, last) = (random_plan(rng, tasks, 10), [0, 0, 40, 14, 9][tasks]);
+        let rng = &mut Rng::with_seed(seed);
+        let tasks = [2, 3, 3, 3, 4][seed as usize % 5];
+        let mut problem = random_plan(rng, tasks, 10);
+        let last = [0, 0, 40, 14, 9][tasks];
         let listed = Vec::from_iter(
             (0..rng.usize(..=2)).map(|_| rng.choice(Vec::from_iter(Goal::offered())).unwrap()),
         );

@@ -66,6 +66,9 @@ impl Summary {
     }
 }
 
+/// Follows the [`indented`] lines of a conflict.
+pub const NOT_MINIMAL: &str = "\n  (Some of these may play no part: the search was cut short.)";
+
 /// "1 exam", or "12 exams".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -73,8 +76,22 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// "a, b, c and 9 more".
 pub fn listed(items: &[String], most: usize) -> String {
-    match items.len().saturating_sub(most) {
-        0 => items.join(", "),
-        more => format!("{} and {more} more", items[..most].join(", ")),
-    }
+    abridged(items.iter().cloned(), most, ", ", " ")
+}
+
+/// The first items with `separator` between them. If there are more, `gap` and "and 9 more" follow.
+pub fn abridged(
+    items: impl ExactSizeIterator<Item = String>,
+    most: usize,
+    separator: &str,
+    gap: &str,
+) -> String {
+    let more = items.len().saturating_sub(most);
+    let first = Vec::from_iter(items.take(most)).join(separator);
+    if more == 0 { first } else { format!("{first}{gap}and {more} more") }
+}
+
+/// Indented lines, which go under a headline.
+pub fn indented(lines: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    abridged(lines.map(|line| format!("\n  {line}")), most, "", "\n  … ")
 }

@@ -142,9 +142,8 @@ impl Table {
 impl<'a> Cell<'a> {
     /// The text, with the number that it starts with in plain digits.
     pub fn normalised(self) -> Result<Cow<'a, str>> {
-        let numeral =
-            Decimal::marked_numeral(self.text).filter(|numeral| Decimal::decides(numeral));
-        let Some(place) = self.place.filter(|_| numeral.is_some()) else {
+        let depends_on_mark = Decimal::marked_numeral(self.text).is_some_and(Decimal::decides);
+        let (Some(place), true) = (self.place, depends_on_mark) else {
             return Ok(Decimal::Point.normalise(self.text));
         };
         let Some(decimal) = self.table().decimal(place) else {
@@ -248,7 +247,10 @@ impl<'a> Cell<'a> {
 
     /// Its date, and the part of it that gives the time of day.
     pub fn date(self) -> Result<Option<(NaiveDate, Cell<'a>)>> {
-        let Some(place) = self.place.filter(|_| !self.is_empty()) else { return Ok(None) };
+        let Some(place) = self.place else { return Ok(None) };
+        if self.is_empty() {
+            return Ok(None);
+        }
         let (written, clock) = values::split_clock(self.text);
         let clock = self.part(clock.unwrap_or_default());
         let mut days = self.table().fields[place].spelling.days.borrow_mut();

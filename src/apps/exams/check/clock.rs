@@ -66,7 +66,8 @@ impl<'a> Clock<'a> {
     pub fn closeness(&self, early: usize, late: usize) -> Option<Cost> {
         let has_period_between =
             self.following[early].as_ref().is_some_and(|next| next.end <= self.spans[late].start);
-        let (day, later_day) = (self.periods[early].date, self.periods[late].date);
+        let day = self.periods[early].date;
+        let later_day = self.periods[late].date;
         if day == later_day && !has_period_between {
             Some(Cost::BackToBack)
         } else if day? == later_day? {

@@ -32,7 +32,8 @@ impl ExamModel<'_> {
         let change =
             |(exam, home): (usize, &Option<Home>)| Some(self.change_cost(exam, home.as_ref()?));
         let mut costs: Vec<Expr> = homes.iter().enumerate().filter_map(change).collect();
-        let (count, weights) = (problem.periods.len(), problem.weights);
+        let count = problem.periods.len();
+        let weights = problem.weights;
         let pair_costs: Vec<i64> =
             (0..count * count).map(|cell| problem.pair_cost(cell / count, cell % count)).collect();
         for (exam, seats) in self.seats.iter().enumerate() {

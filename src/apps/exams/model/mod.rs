@@ -207,7 +207,8 @@ impl<'a> ExamModel<'a> {
     /// Stages that end between the same moments in every period make one stretch.
     fn stretches(&self, exam: usize, stages: &[Stage]) -> Vec<(Task, u32)> {
         let mut stretches = vec![(self.task((exam, stages[0].length)), stages[0].students)];
-        for [before, stage] in stages.array_windows().filter(|_| self.can_overlap) {
+        let stages_that_count = if self.can_overlap { stages } else { &[] };
+        for [before, stage] in stages_that_count.array_windows() {
             let [passed, reached] = [before, stage].map(|stage| self.moment_counts(stage.length));
             if passed != reached {
                 let counts = reached.iter().zip(passed).map(|(reached, passed)| reached - passed);

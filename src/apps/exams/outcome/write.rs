@@ -8,8 +8,8 @@ use serde_json::{Map, json};
 
 use super::Outcome;
 use crate::exams::changes::Changes;
-use crate::exams::present::{Detail, Presentation};
-use crate::exams::session::{Audience, FORMATS};
+use crate::exams::present::{Detail, FORMATS, Presentation, writer};
+use crate::exams::session::Audience;
 use crate::io::{Error, Format};
 
 impl Outcome {
@@ -60,9 +60,7 @@ impl Outcome {
     }
 
     fn write_as(&self, format: Format, audience: Audience, out: &mut dyn Write) -> Result<()> {
-        if !FORMATS.contains(&format) {
-            return Err(format.refusal(&FORMATS));
-        }
+        let write = writer(format)?;
         self.session.check_output(
             format_args!("a .{} file", format.extension()),
             format,
@@ -72,17 +70,7 @@ impl Outcome {
         if let Err(faults) = &self.timetable {
             return Ok(self.write_faults(faults, format, out)?);
         }
-        self.present(audience, |shown| match format {
-            Format::Text => Ok(shown.write_text(out, Detail::Whole)?),
-            Format::Json => Ok(shown.write_json(out)?),
-            Format::Sol => Ok(shown.write_solution(out)?),
-            Format::Html => Ok(shown.write_page(out)?),
-            Format::Csv => shown.write_csv(out),
-            Format::Xlsx => shown.write_workbook(out),
-            Format::Ics => shown.write_calendar(out).map(|()| shown.revision.wait_out()),
-            Format::Zip => shown.write_personal_calendars(out).map(|()| shown.revision.wait_out()),
-            other => Err(other.refusal(&FORMATS)),
-        })
+        self.present(audience, |shown| write(&shown, out))
     }
 
     fn present(

@@ -24,7 +24,8 @@ impl Presentation<'_> {
             let [date, start, end] =
                 [self.date(row.period), self.start(row.period), self.end(&row, None)]
                     .map(|text| or_null(&text));
-            let (exam, period) = (&problem.exams[row.exam].name, &problem.periods[row.period].name);
+            let exam = &problem.exams[row.exam].name;
+            let period = &problem.periods[row.period].name;
             let fields = json!({
                 "exam": exam, "period": period, "date": date, "start": start, "end": end,
                 "room": or_null(self.room_name(&row)), "seats": row.seats,

@@ -4,6 +4,7 @@ mod calendar;
 mod changes;
 mod data;
 mod file_names;
+mod formats;
 mod page;
 mod public;
 mod sheets;
@@ -19,7 +20,9 @@ use super::seating::seat_students;
 use super::sitting::Sitting;
 use super::solve::Solved;
 use super::stamp::{StampedRow, stamp_of_rows, with_seating};
+use crate::io::table::Account;
 pub use calendar::Revision;
+pub use formats::{FORMATS, writer};
 pub use summary::Detail;
 
 pub const STAFF_ONLY: &str = "For staff only: it names students.";
@@ -35,7 +38,7 @@ pub struct Presentation<'a> {
     /// If the number of periods was chosen: a lower bound on it.
     pub periods_bound: Option<usize>,
     pub with_students: bool,
-    pub account: &'a crate::io::table::Account,
+    pub account: &'a Account,
 }
 
 /// One exam in one room, or in none.

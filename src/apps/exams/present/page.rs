@@ -25,11 +25,9 @@ impl Presentation<'_> {
         faults: &[Vec<&str>],
         discretion: &Discretion,
     ) -> Html {
-        let (details, rows) = (
-            &self.problem.periods[period],
-            &rows[rows.partition_point(|row| row.period < period)
-                ..rows.partition_point(|row| row.period <= period)],
-        );
+        let details = &self.problem.periods[period];
+        let rows = &rows[rows.partition_point(|row| row.period < period)
+            ..rows.partition_point(|row| row.period <= period)];
         html! {
             section.period {
                 h4 {
@@ -55,7 +53,8 @@ impl Presentation<'_> {
     }
 
     fn room_use(&self, rows: &[Row]) -> Html {
-        let (problem, mut loads) = (self.problem, BTreeMap::<(usize, usize), u32>::new());
+        let problem = self.problem;
+        let mut loads = BTreeMap::<(usize, usize), u32>::new();
         rows.iter()
             .filter_map(|row| Some(((row.room?, row.period), row.seats)))
             .for_each(|(cell, seats)| *loads.entry(cell).or_default() += seats);
@@ -98,7 +97,9 @@ impl Presentation<'_> {
     }
 
     pub fn write_page(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, rows, faults) = (self.problem, self.rows(), self.faults_by_exam());
+        let problem = self.problem;
+        let rows = self.rows();
+        let faults = self.faults_by_exam();
         let periods: Vec<usize> = (0..problem.periods.len()).collect();
         let days: Vec<&[usize]> = periods
             .chunk_by(|&a, &b| {

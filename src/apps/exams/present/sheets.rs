@@ -71,7 +71,8 @@ impl Presentation<'_> {
 
     /// Each sheet that shows the timetable can be edited, and read back.
     pub fn write_workbook(&self, out: impl Write) -> Result<()> {
-        let (problem, rows) = (self.problem, self.rows());
+        let problem = self.problem;
+        let rows = self.rows();
         let has_titles = problem.exams.iter().any(|exam| !exam.title.is_empty());
         let columns = |all: &[&'static str]| {
             Vec::from_iter(all.iter().copied().filter(|&column| has_titles || column != "Title"))

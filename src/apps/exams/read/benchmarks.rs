@@ -21,7 +21,8 @@ fn numbers(line: &mut Line, what: &str, limit: usize) -> Result<Vec<i64>> {
 
 /// One line for each student. A blank line is a student without exams, who counts in the mean.
 pub fn read_toronto(source: &Source) -> Result<Problem> {
-    let (mut enrolments, mut places) = (vec![], BTreeMap::new());
+    let mut enrolments = vec![];
+    let mut places = BTreeMap::new();
     for mut line in source.lines() {
         let exams = numbers(&mut line, "an exam", MAX_EXAMS_OF_A_STUDENT)?;
         places.extend(exams.iter().map(|&exam| (exam, 0)));
@@ -111,10 +112,8 @@ fn section<'a>(source: &'a Source, name: &str, limit: usize) -> Result<Vec<Line<
 }
 
 pub fn read_itc2007(source: &Source) -> Result<Problem> {
-    let (mut problem, mut students) = (
-        Problem { origin: Origin::Itc2007, ..Problem::default() },
-        BTreeMap::<i64, Vec<u32>>::new(),
-    );
+    let mut problem = Problem { origin: Origin::Itc2007, ..Problem::default() };
+    let mut students = BTreeMap::<i64, Vec<u32>>::new();
     for (mut line, index) in section(source, "Exams", MAX_EXAMS)?.into_iter().zip(0..) {
         let minutes = line.number("a duration", 0..=MAX_PENALTY)? as u32;
         problem.exams.push(Exam { name: index.to_string(), minutes, ..Exam::default() });
@@ -140,10 +139,8 @@ pub fn read_itc2007(source: &Source) -> Result<Problem> {
             .map_err(|_| line.error("expected a date such as 15:04:2005"))?;
         let start = NaiveTime::parse_from_str(line.word(), "%H:%M:%S")
             .map_err(|_| line.error("expected a time such as 09:30:00"))?;
-        let (minutes, penalty) = (
-            line.number("a duration", 0..=MAX_PENALTY)? as u32,
-            line.number("a penalty", 0..=MAX_PENALTY)?,
-        );
+        let minutes = line.number("a duration", 0..=MAX_PENALTY)? as u32;
+        let penalty = line.number("a penalty", 0..=MAX_PENALTY)?;
         periods.push(Period {
             name: periods.len().to_string(),
             date: Some(date),
@@ -154,10 +151,8 @@ pub fn read_itc2007(source: &Source) -> Result<Problem> {
         });
     }
     for mut line in section(source, "Rooms", MAX_ROOMS)? {
-        let (seats, penalty) = (
-            line.number("a capacity", 0..=MAX_SEATS)? as u32,
-            line.number("a penalty", 0..=MAX_PENALTY)?,
-        );
+        let seats = line.number("a capacity", 0..=MAX_SEATS)? as u32;
+        let penalty = line.number("a penalty", 0..=MAX_PENALTY)?;
         problem.rooms.push(Room {
             name: problem.rooms.len().to_string(),
             seats,

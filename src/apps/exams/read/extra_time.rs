@@ -17,10 +17,10 @@ pub struct ExtraTime {
 }
 
 pub fn read_extra_time(cell: Cell) -> Result<ExtraTime> {
-    let Some(place) = cell.place.filter(|_| !cell.is_empty() && truth(cell.text) != Ok(false))
-    else {
+    let Some(place) = cell.place else { return Ok(ExtraTime::default()) };
+    if cell.is_empty() || truth(cell.text) == Ok(false) {
         return Ok(ExtraTime::default());
-    };
+    }
     let table = cell.table();
     let text = cell.normalised()?.to_lowercase();
     let text = text.trim_start_matches('+');

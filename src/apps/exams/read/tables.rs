@@ -66,7 +66,8 @@ pub fn read(book: Book) -> Result<Input> {
     }
     let has_extra_time = |&student: &u32| problem.students[student as usize].has_extra_time();
     let unmeasured = |exam: &&Exam| exam.minutes == 0 && exam.students.iter().any(has_extra_time);
-    if let count @ 1.. = problem.exams.iter().filter(unmeasured).count() {
+    let count = problem.exams.iter().filter(unmeasured).count();
+    if count > 0 {
         let remark = format!("Exams with no length, to which extra time cannot be added: {count}.");
         book.account.remarks.push(remark);
     }

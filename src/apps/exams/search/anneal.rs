@@ -122,7 +122,7 @@ impl Best {
 impl<'a> Team<'a, '_> {
     /// How many timetables a thread can afford to start with.
     fn replicas(&self, annealing: &Annealing<Geometric>, state: &State) -> f64 {
-        let own_budget = annealing.length() as f64 / self.limits.threads as f64;
+        let own_budget = annealing.length() as f64 / self.limits.threads.max(1) as f64;
         let moves = (annealing.seconds() * MOVES_PER_SECOND).min(own_budget);
         (moves / (MOVES_PER_UNIT * state.periods.len() as f64)).clamp(1.0, MAX_REPLICAS).floor()
     }

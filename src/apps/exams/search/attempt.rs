@@ -12,7 +12,8 @@ impl Mover<'_> {
     /// `cost` is what the steps add, leaving rooms and days of three aside.
     #[inline(always)]
     pub(super) fn attempt(&mut self, cost: i64, wish: Wish) {
-        let (graph, mut saving) = (self.state.graph, 0);
+        let graph = self.state.graph;
+        let mut saving = 0;
         if !graph.sittings.is_empty() && cost > self.allowance && cost < FORBIDDEN / 2 {
             let sittings = self.steps.iter().flat_map(|step| graph.units[step.0].sittings.clone());
             saving = sittings.map(|sitting| self.state.rooms.possible_saving(sitting)).sum();
@@ -31,10 +32,12 @@ impl Mover<'_> {
 
     /// Checks what the moves do not ensure: allowed periods, orders, and periods that overlap.
     fn keeps_rules(&mut self) -> bool {
-        let (graph, periods) = (self.state.graph, &mut self.state.periods);
+        let graph = self.state.graph;
+        let periods = &mut self.state.periods;
         self.steps.iter_mut().for_each(|(unit, to)| std::mem::swap(&mut periods[*unit], to));
         let is_kept = self.steps.iter().all(|&(unit, _)| {
-            let (own, period) = (&graph.units[unit], periods[unit]);
+            let own = &graph.units[unit];
+            let period = periods[unit];
             let clashes = |other: usize| {
                 graph.overlaps[period].contains(&periods[other])
                     && graph.clash([unit, other], [period, periods[other]])
@@ -53,7 +56,8 @@ impl Mover<'_> {
 
     /// Seats the moved units and counts their days, unless that adds more than `allowance`.
     fn change_rooms_and_days(&mut self, allowance: i64, wish: Wish) -> bool {
-        let (graph, rooms) = (self.state.graph, &mut self.state.rooms);
+        let graph = self.state.graph;
+        let rooms = &mut self.state.rooms;
         let limit = rooms.cost + allowance;
         self.seatings.clear();
         for &(unit, to) in &self.steps {
@@ -93,7 +97,8 @@ impl Mover<'_> {
 
     /// Counts the steps into the loads by day (`sign` 1) or out again. Returns the added cost.
     fn count_days(&mut self, sign: i8) -> i64 {
-        let (days, state) = (&self.state.graph.days, &mut self.state);
+        let days = &self.state.graph.days;
+        let state = &mut self.state;
         let change = |&(unit, to): &(usize, usize)| match state.periods[unit] {
             from if days[from] == days[to] => 0,
             from => state.count_day(unit, from, -sign) + state.count_day(unit, to, sign),

@@ -63,8 +63,10 @@ impl<'a> Mover<'a> {
     /// Tries one move, and makes it if it adds no more than `allowance`.
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, unit: usize, allowance: i64) {
-        let (graph, bits) = (self.state.graph, self.rng.u64(..));
-        let (own, from) = (&graph.units[unit], self.state.periods[unit]);
+        let graph = self.state.graph;
+        let bits = self.rng.u64(..);
+        let own = &graph.units[unit];
+        let from = self.state.periods[unit];
         let Some(&to) = own.periods.get(pick(bits, own.periods.len())) else { return };
         let to = own.home.filter(|&home| home != from && bits >> 63 == 1).unwrap_or(to as usize);
         // A unit to trade seats with.
@@ -125,7 +127,8 @@ impl<'a> Mover<'a> {
             self.add(other, from);
         }
         let hopeless = self.allowance + self.slack;
-        let (mut next, mut cost) = (0, 0);
+        let mut next = 0;
+        let mut cost = 0;
         while next < self.steps.len() {
             let (member, target) = self.steps[next];
             cost += self.exchange_cost(member, from + to - target, target);
@@ -164,7 +167,8 @@ impl<'a> Mover<'a> {
     /// Takes a period, and sends each unit that is in the way to some period where it is free.
     #[inline(always)]
     fn kick<S: Simd>(&mut self, simd: S, unit: usize, to: usize) {
-        let (graph, from) = (self.state.graph, self.state.periods[unit]);
+        let graph = self.state.graph;
+        let from = self.state.periods[unit];
         let mut cost = self.state.move_cost(unit, from, to);
         let hopeless = self.allowance + self.slack;
         if cost > hopeless {
@@ -206,8 +210,8 @@ impl<'a> Mover<'a> {
     /// Takes the room of a unit in another period, which goes to another room or to a third period.
     #[inline(always)]
     fn bump(&mut self, unit: usize, victim: usize) {
-        let (state, [from, to]) =
-            (&self.state, [unit, victim].map(|unit| self.state.periods[unit]));
+        let state = &self.state;
+        let [from, to] = [unit, victim].map(|unit| self.state.periods[unit]);
         let third = if self.rng.bool() { self.rng.usize(..state.members.len()) } else { to };
         let is_free = |unit: usize, period| {
             state.shared_with(unit, period) == 0 && !state.graph.units[unit].has_apart_rule
@@ -224,14 +228,16 @@ impl<'a> Mover<'a> {
     fn room_of(&mut self, holder: usize, taker: usize) -> Wish {
         let mut any_sitting =
             |unit: usize| self.rng.choice(self.state.graph.units[unit].sittings.clone());
-        let (held, taking) = (any_sitting(holder), any_sitting(taker));
+        let held = any_sitting(holder);
+        let taking = any_sitting(taker);
         let room = held.and_then(|held| self.state.rooms.seatings[held].shares.first());
         taking.zip(room).map_or(Wish::Nothing, |(sitting, share)| Wish::Room(sitting, share.room))
     }
 
     /// Stays in its period, and takes a random room or that of another unit.
     fn reseat(&mut self, unit: usize) {
-        let (graph, period) = (self.state.graph, self.state.periods[unit]);
+        let graph = self.state.graph;
+        let period = self.state.periods[unit];
         let Some(sitting) = self.rng.choice(graph.units[unit].sittings.clone()) else { return };
         let other =
             self.rng.choice(&self.state.members[period]).map_or(unit, |&other| other as usize);

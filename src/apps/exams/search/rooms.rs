@@ -53,11 +53,10 @@ fn overrun(graph: &Graph, sitting: &Sitting, period: usize) -> impl Iterator<Ite
 
 impl<'a> Rooms<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
-        let (problem, count) = (graph.problem, graph.problem.rooms.len());
-        let (periods, seats) = (
-            problem.periods.len(),
-            Vec::from_iter(problem.rooms.iter().map(|room| room.seats as i32)),
-        );
+        let problem = graph.problem;
+        let count = graph.problem.rooms.len();
+        let periods = problem.periods.len();
+        let seats = Vec::from_iter(problem.rooms.iter().map(|room| room.seats as i32));
         let mut free = seats.repeat(problem.moments.len());
         for room in 0..count {
             problem.closed_moments(room).for_each(|moment| free[moment * count + room] = -1);
@@ -167,8 +166,8 @@ impl<'a> Rooms<'a> {
     /// At most how much cheaper the rooms could get if this sitting moved.
     #[inline]
     pub fn possible_saving(&self, index: usize) -> i64 {
-        let (Seating { period, shares }, mixing) =
-            (&self.seatings[index], self.graph.problem.weights[Cost::MixedDurations]);
+        let Seating { period, shares } = &self.seatings[index];
+        let mixing = self.graph.problem.weights[Cost::MixedDurations];
         let is_mixed =
             |share: &Share| self.different_lengths[period * self.count + share.room as usize] > 1;
         let paid: i64 =
@@ -220,7 +219,8 @@ impl<'a> Rooms<'a> {
         most: i32,
         left: &mut i32,
     ) -> bool {
-        let (sitting, problem) = (&self.graph.sittings[index], self.graph.problem);
+        let sitting = &self.graph.sittings[index];
+        let problem = self.graph.problem;
         let change_cost = |count: i32| {
             sitting.home_in(problem, period).map_or(0, |home| {
                 home.student_cost() * i64::from(count - home.kept_in(room.into()) as i32).max(0)
@@ -248,7 +248,9 @@ impl<'a> Rooms<'a> {
     /// The cheapest room that holds them all, or else the emptiest if the sitting may be split.
     #[inline]
     fn best_room(&self, sitting: &Sitting, period: usize, students: i32) -> Option<(u16, i64)> {
-        let (mut best, mut least, mut emptiest) = (None, i64::MAX, (0, None));
+        let mut best = None;
+        let mut least = i64::MAX;
+        let mut emptiest = (0, None);
         for &(room, cost) in &sitting.rooms {
             if cost >= least {
                 break;
@@ -257,12 +259,13 @@ impl<'a> Rooms<'a> {
             if space >= students {
                 let total = cost + self.mixing_cost(sitting, period, room as usize);
                 if total < least {
-                    (best, least) = (Some((room, cost)), total);
+                    best = Some((room, cost));
+                    least = total;
                 }
             } else if space > emptiest.0 {
                 emptiest = (space, Some((room, cost)));
             }
         }
-        best.or(emptiest.1.filter(|_| self.graph.problem.can_split()))
+        if self.graph.problem.can_split() { best.or(emptiest.1) } else { best }
     }
 }

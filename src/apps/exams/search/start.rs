@@ -90,7 +90,8 @@ impl<'a> Starter<'a> {
 
     /// Each period with each placed unit that bars this one from it.
     fn obstructions(&self, unit: usize) -> Vec<(usize, usize)> {
-        let (graph, mut found) = (self.state.graph, vec![]);
+        let graph = self.state.graph;
+        let mut found = vec![];
         let placed = |other: u32| {
             Some((self.state.periods[other as usize], other as usize))
                 .filter(|pair| pair.0 != UNPLACED)
@@ -136,7 +137,8 @@ impl<'a> Starter<'a> {
 
     /// Adds victims until the unit has seats in the period. The caller keeps or undoes that.
     fn make_room(&mut self, unit: usize, period: usize, victims: &mut Vec<usize>) -> bool {
-        let (graph, mut wanted) = (self.state.graph, None);
+        let graph = self.state.graph;
+        let mut wanted = None;
         victims.iter().for_each(|&victim| self.lift(victim));
         while let Some(sitting) = self.seat(unit, period) {
             let rooms = &graph.sittings[sitting].rooms;
@@ -175,7 +177,8 @@ impl<'a> Starter<'a> {
     }
 
     fn place_next(&mut self, unit: usize) {
-        let (graph, obstructions) = (self.state.graph, self.obstructions(unit));
+        let graph = self.state.graph;
+        let obstructions = self.obstructions(unit);
         let mut prices = vec![0; graph.overlaps.len()];
         obstructions.iter().for_each(|&(period, other)| prices[period] += self.weights[other]);
         let mut periods: Vec<usize> =

@@ -30,7 +30,8 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     /// Nothing is placed yet.
     pub fn new(graph: &'a Graph<'a>) -> Self {
-        let (units, periods) = (graph.units.len(), graph.problem.periods.len());
+        let units = graph.units.len();
+        let periods = graph.problem.periods.len();
         State {
             graph,
             periods: vec![UNPLACED; units],
@@ -79,10 +80,8 @@ impl<'a> State<'a> {
         let (graph, mut sums) = (self.graph, [0_i32; 16]);
         for vector in 0..graph.lanes {
             let shared = &self.shared[unit * graph.lanes + vector];
-            let (old, new) = (
-                &graph.weights[from * graph.lanes + vector],
-                &graph.weights[to * graph.lanes + vector],
-            );
+            let old = &graph.weights[from * graph.lanes + vector];
+            let new = &graph.weights[to * graph.lanes + vector];
             for lane in 0..16 {
                 sums[lane] += shared[lane] * (new[lane] - old[lane]);
             }
@@ -94,7 +93,8 @@ impl<'a> State<'a> {
     /// Counts a unit's exams into a period's day (`sign` 1) or out of it. Returns the added cost.
     #[inline]
     pub fn count_day(&mut self, unit: usize, period: usize, sign: i8) -> i64 {
-        let (costs, mut added) = (&self.graph.cohort_costs, 0);
+        let costs = &self.graph.cohort_costs;
+        let mut added = 0;
         let loads = &mut self.day_loads[self.graph.days[period] * costs.len()..];
         for &cohort in &self.graph.units[unit].cohorts {
             let load = &mut loads[cohort as usize];
@@ -110,11 +110,13 @@ impl<'a> State<'a> {
     /// Changes a unit's period, but neither its rooms nor the counts by day.
     #[inline(always)]
     pub fn shift(&mut self, unit: usize, to: usize) {
-        let (graph, from) = (self.graph, self.periods[unit]);
+        let graph = self.graph;
+        let from = self.periods[unit];
         self.time_cost += self.move_cost(unit, from, to);
         self.leave(unit);
         self.enter(unit, to);
-        let (shared, stride) = (self.shared.as_flattened_mut(), 16 * graph.lanes);
+        let shared = self.shared.as_flattened_mut();
+        let stride = 16 * graph.lanes;
         for &(other, students) in &graph.units[unit].neighbours {
             shared[other as usize * stride + from] -= students;
             shared[other as usize * stride + to] += students;
@@ -148,8 +150,8 @@ impl<'a> State<'a> {
     }
 
     fn leave(&mut self, unit: usize) {
-        let (period, place) =
-            (std::mem::replace(&mut self.periods[unit], UNPLACED), self.places[unit]);
+        let period = std::mem::replace(&mut self.periods[unit], UNPLACED);
+        let place = self.places[unit];
         self.members[period].swap_remove(place as usize);
         if let Some(&moved) = self.members[period].get(place as usize) {
             self.places[moved as usize] = place;

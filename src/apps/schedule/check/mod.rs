@@ -88,8 +88,11 @@ impl<'a> Checker<'a> {
     }
 
     fn link(&mut self, link: &Link) {
-        let (problem, schedule, clock) = (self.problem, self.schedule, self.problem.clock);
-        let (before, after) = (&problem.tasks[link.before].name, &problem.tasks[link.after].name);
+        let problem = self.problem;
+        let schedule = self.schedule;
+        let clock = self.problem.clock;
+        let before = &problem.tasks[link.before].name;
+        let after = &problem.tasks[link.after].name;
         if !self.is_kept(link.after) || link.bypassed.is_some_and(|task| self.is_kept(task)) {
             return;
         }
@@ -144,14 +147,16 @@ impl<'a> Checker<'a> {
     }
 
     fn capacities(&mut self) {
-        let (problem, schedule) = (self.problem, self.schedule);
+        let problem = self.problem;
+        let schedule = self.schedule;
         for (resource, queue) in problem.resources.iter().zip(&self.queues) {
             let both = |&(task, amount): &(usize, i64)| {
                 [(schedule[task].start, amount, task), (self.ends[task], -amount, task)]
             };
             let mut steps = Vec::from_iter(queue.iter().flat_map(both));
             steps.sort_unstable();
-            let (mut load, mut running) = (0, BTreeSet::new());
+            let mut load = 0;
+            let mut running = BTreeSet::new();
             for (time, change, task) in steps {
                 let was_within = load <= resource.capacity;
                 load += change;

@@ -1,6 +1,7 @@
 //! A conflict in a planner's words.
 
 use super::{Conflict, Fact};
+use crate::io::report::{NOT_MINIMAL, indented};
 use crate::schedule::problem::{Link, Problem};
 
 const MAX_LINES: usize = 40;
@@ -8,32 +9,30 @@ const MAX_LINES: usize = 40;
 impl Conflict {
     pub fn words(&self, problem: &Problem) -> String {
         let is_limit = |fact: &&Fact| matches!(fact, Fact::Deadline(_) | Fact::Pin(_));
-        let (mut lines, mut facts) = (vec![], &self.facts[..]);
-        match Vec::from_iter(self.facts.iter().filter(is_limit))[..] {
+        let mut facts = &self.facts[..];
+        let headline = match Vec::from_iter(self.facts.iter().filter(is_limit))[..] {
             [&Fact::Deadline(task)] if !problem.tasks[task].is_optional() => {
                 let task = &problem.tasks[task];
                 let deadline = problem.clock.ending(task.deadline.unwrap_or(0));
-                lines.push(format!("{} cannot end by {deadline} (line {}):", task.name, task.line));
                 facts = &facts[1..];
+                format!("{} cannot end by {deadline} (line {}):", task.name, task.line)
             }
             [] if facts.iter().any(|fact| matches!(fact, Fact::Hours(_))) => {
-                lines.push("No schedule of up to ten years keeps all of these:".to_owned());
+                "No schedule of up to ten years keeps all of these:".to_owned()
             }
-            _ => lines.push("No schedule keeps all of these:".to_owned()),
-        }
-        lines.extend(facts.iter().take(MAX_LINES).map(|fact| fact.words(problem)));
-        lines.extend(
-            (facts.len() > MAX_LINES).then(|| format!("… and {} more", facts.len() - MAX_LINES)),
-        );
-        let caveat = "(Some of these may play no part: the search was cut short.)";
-        lines.extend((!self.is_minimal).then(|| caveat.to_owned()));
-        lines.join("\n  ")
+            _ => "No schedule keeps all of these:".to_owned(),
+        };
+        let details = indented(facts.iter().map(|fact| fact.words(problem)), MAX_LINES);
+        let caveat = if self.is_minimal { "" } else { NOT_MINIMAL };
+        format!("{headline}{details}{caveat}")
     }
 }
 
 impl Fact {
     fn words(self, problem: &Problem) -> String {
-        let (tasks, resources, clock) = (&problem.tasks, &problem.resources, problem.clock);
+        let tasks = &problem.tasks;
+        let resources = &problem.resources;
+        let clock = problem.clock;
         let about =
             |t: usize, words: String| format!("{} {words} (line {})", tasks[t].name, tasks[t].line);
         match self {
@@ -103,7 +102,8 @@ impl Fact {
             Fact::Downtime(downtime) => {
                 let downtime = &problem.downtimes[downtime];
                 let who = downtime.resource.map_or("Everyone", |r| &resources[r].name);
-                let (from, to) = (clock.moment(downtime.during.0), clock.ending(downtime.during.1));
+                let from = clock.moment(downtime.during.0);
+                let to = clock.ending(downtime.during.1);
                 format!("{who} is away from {from} to {to} ({})", downtime.source)
             }
         }

@@ -13,7 +13,8 @@ const LOOKAHEAD: usize = 16;
 
 /// A good valid schedule for a classic problem, in which each demand fits its capacity.
 pub fn greedy(problem: &Problem, margins: &Margins) -> Schedule {
-    let (tasks, successors) = (&problem.tasks, problem.successors());
+    let tasks = &problem.tasks;
+    let successors = problem.successors();
     let mut waiting = vec![0_u32; tasks.len()];
     problem.links.iter().for_each(|link| waiting[link.after] += 1);
     let mut ready: Vec<usize> = (0..tasks.len()).filter(|&task| waiting[task] == 0).collect();
@@ -27,8 +28,10 @@ pub fn greedy(problem: &Problem, margins: &Margins) -> Schedule {
     let mut booked_until = vec![0; queues.len()];
 
     let mut schedule = vec![Placement::default(); tasks.len()];
-    let (mut now, mut running) = (0, BinaryHeap::new());
-    let (mut stirred, mut passed_over) = (vec![], vec![]);
+    let mut now = 0;
+    let mut running = BinaryHeap::new();
+    let mut stirred = vec![];
+    let mut passed_over = vec![];
     loop {
         for task in ready.drain(..) {
             let modes = &tasks[task].modes;

@@ -11,7 +11,8 @@ use crate::schedule::solve::solve;
 
 /// Some durations are zero. A large `scale` takes a project past what byte slots can hold.
 fn random_problem(rng: &mut Rng, tasks: usize, scale: i64) -> Problem {
-    let (is_shop, resources) = (rng.bool(), rng.usize(1..=6));
+    let is_shop = rng.bool();
+    let resources = rng.usize(1..=6);
     let capacity = if is_shop { 1 } else { 4 };
     let resource = |r| Resource {
         name: format!("R{r}"),
@@ -104,7 +105,9 @@ fn optima_and_bounds_agree_with_brute_force() {
 
 #[test]
 fn local_search_stays_valid_and_mostly_meets_the_engine() {
-    let (cases, mut optimal, mut improved) = (60, 0, 0);
+    let cases = 60;
+    let mut optimal = 0;
+    let mut improved = 0;
     for seed in 0..cases {
         let problem =
             random_problem(&mut Rng::with_seed(seed), 14, [1, 16, 1000][seed as usize % 3]);

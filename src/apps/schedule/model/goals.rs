@@ -9,7 +9,8 @@ use crate::schedule::problem::Link;
 impl ScheduleModel<'_> {
     /// Keeps a goal at or below `most`.
     pub(super) fn limit(&mut self, goal: Goal, most: Expr) {
-        let (problem, tasks) = (self.problem, 0..self.tasks.len());
+        let problem = self.problem;
+        let tasks = 0..self.tasks.len();
         let total = match goal {
             Goal::Makespan => return self.limit_makespan(&most),
             Goal::Handovers => return self.limit_handovers(most),
@@ -46,8 +47,9 @@ impl ScheduleModel<'_> {
 
     /// What one task adds to a goal, if it can add anything.
     fn share(&self, goal: Goal, index: usize) -> Option<Expr> {
-        let (task, start, end) =
-            (&self.problem.tasks[index], self.tasks[index].start, self.end(index));
+        let task = &self.problem.tasks[index];
+        let start = self.tasks[index].start;
+        let end = self.end(index);
         Some(match goal {
             Goal::FirmTardiness if task.is_optional() => return None,
             Goal::Tardiness | Goal::FirmTardiness => {

@@ -105,7 +105,8 @@ impl<'a> ScheduleModel<'a> {
 
     /// Whether a task runs in one of some modes. `None` if it always does.
     fn runs_in(&self, task: usize, modes: &[usize]) -> Option<Condition> {
-        let (used, details) = (&self.tasks[task].modes, &self.problem.tasks[task]);
+        let used = &self.tasks[task].modes;
+        let details = &self.problem.tasks[task];
         match modes {
             _ if modes.len() == details.modes.len() && !details.is_optional() => None,
             &[only] => Some(used[only].into()),
@@ -280,8 +281,8 @@ fn add_variables(
         true => (0..=(latest - least).max(0), 0..=latest.max(0)),
         false => (earliest..=latest - least, earliest + least..=latest),
     };
-    let (start, modes) =
-        (model.int(starts), model.bools(if has_choice { task.modes.len() } else { 0 }));
+    let start = model.int(starts);
+    let modes = model.bools(if has_choice { task.modes.len() } else { 0 });
     let end = varies.then(|| model.int(ends));
     if task.is_optional() {
         model.require(sum(&modes).le(1));

@@ -21,7 +21,8 @@ impl<F: Fn(i64) -> i64 + Send + Sync> Propagator for Monotone<F> {
     }
 
     fn propagate(&self, domains: &mut Domains) -> Result<(), Failure> {
-        let (mut fitting, mut too_large) = (domains.min(X), domains.max(X));
+        let mut fitting = domains.min(X);
+        let mut too_large = domains.max(X);
         domains.infer(Fact::AtLeast(Y, self.0(fitting)))?;
         let most = domains.max(Y);
         if self.0(too_large) <= most {

@@ -70,7 +70,8 @@ impl ScheduleModel<'_> {
 
     /// One task comes after another, with time for their setup.
     fn follows(&self, resource: usize, before: usize, after: usize) -> Condition {
-        let (end, start) = (self.end(before), self.tasks[after].start);
+        let end = self.end(before);
+        let start = self.tasks[after].start;
         let time = self.problem.setup(resource, before, after);
         let without_breaks = start.ge(&end + time);
         match self.problem.resources[resource].calendar {
@@ -98,7 +99,8 @@ impl ScheduleModel<'_> {
         let (mut into, mut out_of) = (vec![vec![]; users.len()], vec![vec![]; users.len()]);
         for (first, second) in (0..users.len()).flat_map(|a| (0..users.len()).map(move |b| (a, b)))
         {
-            let (before, after) = (users[first].task, users[second].task);
+            let before = users[first].task;
+            let after = users[second].task;
             if before != after {
                 let is_next = self.model.bool();
                 self.model.require(is_next.implies(self.follows(resource, before, after)));
@@ -121,7 +123,8 @@ impl ScheduleModel<'_> {
     }
 
     fn check_sequence(&mut self, resource: usize, users: &[User], setups: &Arc<Setups>) {
-        let (problem, total) = (self.problem, self.model.int(0..=MAX_VALUE));
+        let problem = self.problem;
+        let total = self.model.int(0..=MAX_VALUE);
         self.setups.totals.push((total, resource));
         let times =
             |u: &User| [self.is_there(u), self.tasks[u.task].start.into(), self.end(u.task)];
@@ -143,7 +146,8 @@ struct Sequence {
 
 impl Propagator for Sequence {
     fn holds(&self, values: &[i64]) -> bool {
-        let (tasks, mut total) = (values.as_chunks::<3>().0.iter().zip(&self.own_families), 0);
+        let tasks = values.as_chunks::<3>().0.iter().zip(&self.own_families);
+        let mut total = 0;
         let mut tasks = Vec::from_iter(tasks.filter(|(times, _)| times[0] == 1));
         tasks.sort_unstable();
         let leaves_time = |pair: &[(&[i64; 3], &usize)]| {

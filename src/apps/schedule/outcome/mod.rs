@@ -15,6 +15,7 @@ use super::present::Analysis;
 use super::problem::{Placement, Schedule};
 use super::solve::{Score, Solved, solve};
 use crate::io::Error;
+use crate::io::report::indented;
 
 const MAX_FAULTS_SHOWN: usize = 50;
 
@@ -170,11 +171,8 @@ impl Outcome {
             let value = if goal.is_time() { clock.length(value) } else { value.to_string() };
             return Some(format!("The schedule is valid, with {} {value}.", goal.name()));
         }
-        let mut lines = Vec::from_iter(faults.iter().take(MAX_FAULTS_SHOWN).cloned());
-        if faults.len() > MAX_FAULTS_SHOWN {
-            lines.push(format!("… and {} more", faults.len() - MAX_FAULTS_SHOWN));
-        }
-        Some(format!("The schedule is not valid:\n  {}", lines.join("\n  ")))
+        let faults = indented(faults.iter().cloned(), MAX_FAULTS_SHOWN);
+        Some(format!("The schedule is not valid:{faults}"))
     }
 }
 

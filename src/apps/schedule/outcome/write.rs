@@ -8,8 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Finding, Outcome};
 use crate::io::{Error, Format};
-use crate::schedule::plan::FORMATS;
-use crate::schedule::present::Presentation;
+use crate::schedule::present::{FORMATS, Presentation, writer};
 
 impl Outcome {
     /// Whether it has anything to put in a format. Without a schedule, only JSON and a
@@ -41,9 +40,7 @@ impl Outcome {
     }
 
     fn write_as(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        if !FORMATS.contains(&format) {
-            return Err(format.refusal(&FORMATS));
-        }
+        let write = writer(format)?;
         ensure!(self.can_write(format), "there is no schedule to write as {format}");
         if format == Format::Text
             && let Some(verdict) = self.verdict()
@@ -56,17 +53,14 @@ impl Outcome {
             }
             return Ok(());
         };
-        let shown =
-            Presentation { problem: &self.plan.problem, schedule, scores: &self.scores, analysis };
-        match format {
-            Format::Text => Ok(shown.write_text(out)?),
-            Format::Json => Ok(shown.write_json(self.json_fields(), out)?),
-            Format::Svg => Ok(shown.write_picture(out)?),
-            Format::Html => Ok(shown.write_page(out)?),
-            Format::Csv => shown.write_csv(out),
-            Format::Xlsx => shown.write_workbook(out),
-            other => Err(other.refusal(&FORMATS)),
-        }
+        let shown = Presentation {
+            problem: &self.plan.problem,
+            schedule,
+            scores: &self.scores,
+            analysis,
+            fields: self.json_fields(),
+        };
+        write(&shown, out)
     }
 
     /// Those that are there with or without a schedule.

@@ -41,7 +41,8 @@ impl<'a> Gantt<'a> {
 
     /// The breaks of each calendar, drawn once for all the rows that use them.
     pub fn definitions(&self) -> Html {
-        let (problem, Axis { from, to, .. }) = (self.shown.problem, self.axis);
+        let problem = self.shown.problem;
+        let Axis { from, to, .. } = self.axis;
         let of_tasks = self
             .shown
             .kept()
@@ -72,7 +73,8 @@ impl<'a> Gantt<'a> {
     }
 
     pub fn by_resource(&self) -> Vec<Row> {
-        let (problem, mut setups) = (self.shown.problem, BTreeMap::<usize, Vec<Changeover>>::new());
+        let problem = self.shown.problem;
+        let mut setups = BTreeMap::<usize, Vec<Changeover>>::new();
         problem
             .changeovers(self.shown.schedule)
             .into_iter()
@@ -100,7 +102,8 @@ impl<'a> Gantt<'a> {
     }
 
     pub fn by_job(&self) -> Vec<Row> {
-        let (problem, schedule) = (self.shown.problem, self.shown.schedule);
+        let problem = self.shown.problem;
+        let schedule = self.shown.schedule;
         let (mut jobs, mut rows) = (vec![vec![]; problem.jobs.len()], vec![]);
         self.shown.kept().into_iter().for_each(|task| jobs[problem.tasks[task].job].push(task));
         let mut jobs =
@@ -131,7 +134,9 @@ impl<'a> Gantt<'a> {
 
     /// The tasks are in order of start. Those that overlap get lanes of their own.
     fn row(&self, label: &str, tasks: &[usize], calendar: Option<usize>, under: Html) -> Row {
-        let (mut taken, mut free, mut lanes) = (BinaryHeap::new(), BTreeSet::new(), 0);
+        let mut taken = BinaryHeap::new();
+        let mut free = BTreeSet::new();
+        let mut lanes = 0;
         let bars = html! { @for &task in tasks { ({
             while let Some(&Reverse((end, lane))) = taken.peek() && end <= self.shown.schedule[task].start {
                 free.insert(lane);
@@ -155,11 +160,15 @@ impl<'a> Gantt<'a> {
 
     /// Solid while there is work, and pale through a pause.
     fn bar(&self, index: usize, lane: usize) -> Html {
-        let (shown, axis, problem) = (self.shown, self.axis, self.shown.problem);
-        let (task, start, end) =
-            (&problem.tasks[index], shown.schedule[index].start, shown.end(index));
+        let shown = self.shown;
+        let axis = self.axis;
+        let problem = self.shown.problem;
+        let task = &problem.tasks[index];
+        let start = shown.schedule[index].start;
+        let end = shown.end(index);
         let calendar = &problem.calendars[problem.mode(shown.schedule, index).calendar];
-        let (worked, y) = (Vec::from_iter(calendar.within((start, end))), PADDING + lane * LANE);
+        let worked = Vec::from_iter(calendar.within((start, end)));
+        let y = PADDING + lane * LANE;
         let part = |length: i64| format!("{:.2}%", 100.0 * length as f64 / (end - start) as f64);
         let is_late = problem.lateness(shown.schedule, index) > 0;
         html! {
@@ -182,7 +191,8 @@ impl<'a> Gantt<'a> {
     }
 
     fn limits(&self, index: usize, height: usize) -> Html {
-        let (task, clock) = (&self.shown.problem.tasks[index], self.axis.clock);
+        let task = &self.shown.problem.tasks[index];
+        let clock = self.axis.clock;
         let limits = [("due", task.due), ("deadline", task.deadline)];
         html! { @for (kind, time) in limits {
             @if let Some(time) = time.filter(|&time| time <= self.axis.to) {
@@ -193,10 +203,13 @@ impl<'a> Gantt<'a> {
     }
 
     fn details(&self, index: usize) -> String {
-        let (shown, problem, clock) = (self.shown, self.shown.problem, self.axis.clock);
-        let (task, lateness) = (&problem.tasks[index], problem.lateness(shown.schedule, index));
-        let (start, end) =
-            (clock.moment(shown.schedule[index].start), clock.ending(shown.end(index)));
+        let shown = self.shown;
+        let problem = self.shown.problem;
+        let clock = self.axis.clock;
+        let task = &problem.tasks[index];
+        let lateness = problem.lateness(shown.schedule, index);
+        let start = clock.moment(shown.schedule[index].start);
+        let end = clock.ending(shown.end(index));
         let work = clock.length(problem.mode(shown.schedule, index).duration);
         let lines = [
             Some(task.in_words()),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod axis;
+mod formats;
 mod gantt;
 mod page;
 mod sheets;
@@ -10,9 +11,12 @@ mod summary;
 
 use std::cmp::Reverse;
 
+use serde_json::{Map, Value};
+
 use super::problem::{Placement, Problem};
 use super::solve::Score;
 pub use analysis::Analysis;
+pub use formats::{FORMATS, writer};
 
 /// The schedule is valid.
 pub struct Presentation<'a> {
@@ -20,6 +24,8 @@ pub struct Presentation<'a> {
     pub schedule: &'a [Placement],
     pub scores: &'a [Score],
     pub analysis: &'a Analysis,
+    /// What JSON says first, of how the search or the check ended.
+    pub fields: Map<String, Value>,
 }
 
 impl Presentation<'_> {

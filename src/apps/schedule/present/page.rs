@@ -56,8 +56,10 @@ impl Presentation<'_> {
     }
 
     pub fn write_picture(&self, out: impl Write) -> io::Result<()> {
-        let (gantt, findings) = (Gantt::new(self, PLOT_WIDTH as f64), self.findings());
-        let (width, mut y) = (LABEL_WIDTH + PLOT_WIDTH + 20, 10);
+        let gantt = Gantt::new(self, PLOT_WIDTH as f64);
+        let findings = self.findings();
+        let width = LABEL_WIDTH + PLOT_WIDTH + 20;
+        let mut y = 10;
         let mut next = |height: usize| {
             y += height;
             y - height

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Presentation;
 use crate::io::json::JsonStream;
@@ -118,12 +118,7 @@ impl Presentation<'_> {
         write_workbook(&grids, "Schedule", out)
     }
 
-    /// After the `fields` that every result has.
-    pub fn write_json(
-        &self,
-        mut fields: Map<String, Value>,
-        mut out: impl Write,
-    ) -> io::Result<()> {
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
         let name = |task: usize| &self.problem.tasks[task].name;
         let goals = self
             .scores
@@ -135,6 +130,7 @@ impl Presentation<'_> {
             ("dropped", json!(Vec::from_iter(self.dropped().into_iter().map(name)))),
             ("bottleneck", json!(self.bottleneck().map(|r| &self.problem.resources[r].name))),
         ];
+        let mut fields = self.fields.clone();
         fields.extend(lists.map(|(key, value)| (key.to_owned(), value)));
         // Row by row, since a tree of values for a large schedule is slow to build.
         let out = &mut out;

@@ -13,7 +13,8 @@ const LOAD_MARKS: [char; 9] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '
 
 impl Presentation<'_> {
     pub(super) fn write_strip(&self, mut out: impl Write) -> io::Result<()> {
-        let (problem, (first, last)) = (self.problem, self.analysis.span);
+        let problem = self.problem;
+        let (first, last) = self.analysis.span;
         let shown = &problem.resources[..problem.resources.len().min(MAX_CHART_ROWS)];
         // Nights and weekends would take most of the room.
         let worked = |task: usize| {
@@ -41,7 +42,8 @@ impl Presentation<'_> {
         let middles = Vec::from_iter((0..width).filter_map(middle));
         let cell = |time: i64| middles.partition_point(|&middle| middle < time);
         let margin = shown.iter().map(|resource| resource.name.chars().count()).max().unwrap_or(0);
-        let (left, right) = (problem.clock.moment(first), problem.clock.ending(last));
+        let left = problem.clock.moment(first);
+        let right = problem.clock.ending(last);
         let room = (width as usize).saturating_sub(left.len() + 1);
         writeln!(out, "\n{:margin$}  {left} {right:>room$}  busy", "")?;
         for (index, resource) in shown.iter().enumerate() {

@@ -3,18 +3,15 @@
 use std::io::{self, Write};
 
 use super::Presentation;
+use crate::io::report::abridged;
 use crate::schedule::clock::Clock;
 use crate::schedule::goal::Goal;
 use crate::schedule::solve::Score;
 
 const MAX_NAMED: usize = 12;
+/// Before the number of those that are not named.
+const GAP: &str = " … ";
 const MAX_TASKS_LISTED: usize = 40;
-
-fn listed(names: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
-    let hidden = names.len().saturating_sub(MAX_NAMED);
-    let more = if hidden > 0 { format!(" … and {hidden} more") } else { String::new() };
-    Vec::from_iter(names.take(MAX_NAMED)).join(separator) + &more
-}
 
 impl Presentation<'_> {
     fn score_in_words(&self, score: Score, is_first: bool) -> String {
@@ -84,10 +81,14 @@ impl Presentation<'_> {
         let has_due_dates = problem.tasks.iter().any(|task| task.due.is_some());
         add(
             "Late",
-            if has_due_dates && late.len() == 0 { "none".into() } else { listed(late, ", ") },
+            if has_due_dates && late.len() == 0 {
+                "none".into()
+            } else {
+                abridged(late, MAX_NAMED, ", ", GAP)
+            },
         );
-        add("Left out", listed(self.dropped().into_iter().map(name), ", "));
-        add("Moved", listed(self.moved().into_iter().map(name), ", "));
+        add("Left out", abridged(self.dropped().into_iter().map(name), MAX_NAMED, ", ", GAP));
+        add("Moved", abridged(self.moved().into_iter().map(name), MAX_NAMED, ", ", GAP));
         let busiest = self.bottleneck().map(|r| {
             format!(
                 "{}, busy for {}% of its working time",
@@ -97,7 +98,7 @@ impl Presentation<'_> {
         add("Bottleneck", busiest.unwrap_or_default());
         let chain =
             Vec::from_iter(self.kept().into_iter().filter(|&task| self.analysis.is_critical[task]));
-        add("Critical chain", listed(chain.into_iter().map(name), " → "));
+        add("Critical chain", abridged(chain.into_iter().map(name), MAX_NAMED, " → ", GAP));
         lines
     }
 

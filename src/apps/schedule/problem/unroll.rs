@@ -30,14 +30,16 @@ impl Problem {
         let hours = self.resources.iter().map(|resource| &resource.hours);
         let hours = hours.chain([&self.hours, &self.wait_hours]).map(Option::as_deref);
         let has_hours = hours.clone().any(|own| own.is_some());
-        let (mut calendars, mut stretches) = (vec![Calendar::always()], 0);
+        let mut calendars = vec![Calendar::always()];
+        let mut stretches = 0;
         let mut add = |calendars: &mut Vec<Calendar>, open: Vec<Stretch>| {
             stretches += open.len();
             ensure!(stretches <= MAX_STRETCHES, "too many teams have different working hours");
             calendars.push(Calendar::new(open));
             Ok(calendars.len() - 1)
         };
-        let (mut places, mut known) = (vec![], HashMap::new());
+        let mut places = vec![];
+        let mut known = HashMap::new();
         if holidays.is_empty() {
             known.insert((None, vec![]), 0);
         }

@@ -26,7 +26,9 @@ pub fn parse_hours(words: &str) -> Result<Option<Arc<Hours>>, String> {
     {
         text = text.replace(loose, tight);
     }
-    let (mut days, mut shifts, mut has_times) = (vec![], vec![], false);
+    let mut days = vec![];
+    let mut shifts = vec![];
+    let mut has_times = false;
     let mut last_end = 0;
     for word in text.split(' ') {
         if word.starts_with(char::is_numeric) {
@@ -81,7 +83,8 @@ fn shift(word: &str, previous_end: Option<i64>) -> Result<(i64, i64), &'static s
         _ => time(text).map(|time| i64::from(time.num_seconds_from_midnight() / 60)).or(Err(FAULT)),
     };
     let (first, last) = word.split_once('-').ok_or(FAULT)?;
-    let (from, to) = (minutes(first)?, minutes(last)?);
+    let from = minutes(first)?;
+    let to = minutes(last)?;
     let is_open = |text: &str| !text.starts_with('0') && !text.ends_with('m');
     if is_open(first) && is_open(last) && from < to && to < NOON && from < EARLIEST_START {
         return match previous_end {

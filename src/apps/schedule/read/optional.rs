@@ -56,7 +56,10 @@ pub fn bridges(tasks: &[Task], ties: &[Tie]) -> Result<Vec<(Tie, Option<usize>)>
         let mut seen = FxHashSet::from_iter(open.iter().copied());
         while let Some((later, bypassed)) = open.pop() {
             let passed = later.before;
-            for &earlier in incoming[passed].iter().filter(|_| tasks[passed].is_optional()) {
+            if !tasks[passed].is_optional() {
+                continue;
+            }
+            for &earlier in &incoming[passed] {
                 let tie = earlier.then(later);
                 let are_alike = [earlier, later].iter().all(|own| own.working == 0)
                     || [earlier, later].iter().all(|own| own.least == 0);

@@ -77,7 +77,9 @@ fn is_for_each(heading: &Heading) -> bool {
 fn choose_time_for_each(table: &mut Table) -> Result<()> {
     let per_piece =
         table.candidates(&DURATION).into_iter().find(|&place| is_for_each(table.heading(place)));
-    if let Some(place) = per_piece.filter(|_| !table.has(&EACH)) {
+    if let Some(place) = per_piece
+        && !table.has(&EACH)
+    {
         table.bind(&EACH, place);
     }
     table.bind_by_heading(&EACH)?;

@@ -48,13 +48,13 @@ pub struct Known<'a> {
 impl<'a> Known<'a> {
     pub fn new(problem: &'a Problem, tables: &[Table]) -> Self {
         let has_names = tables.iter().any(|table| table.has(&NAMES));
-        let students = problem.students.iter().filter(|_| has_names);
+        let students = if has_names { &problem.students[..] } else { &[] };
         Known {
             problem,
             exams: Names::of("exam", problem.exams.iter().map(|exam| &exam.name)),
             periods: Names::of("period", problem.periods.iter().map(|period| &period.name)),
             rooms: Names::of("room", problem.rooms.iter().map(|room| &room.name)),
-            students: Names::of("student", students.map(|student| &student.name)),
+            students: Names::of("student", students.iter().map(|student| &student.name)),
         }
     }
 

@@ -64,7 +64,8 @@ impl<'a> Board<'a> {
     /// The first slot of a task in a mode, from a time on.
     #[inline(always)]
     pub fn slot(&mut self, task: usize, mode: &Mode, mut from: i64) -> Slot {
-        let (problem, mut setup) = (self.problem, 0);
+        let problem = self.problem;
+        let mut setup = 0;
         for &(resource, amount) in mode.held() {
             let Some(last) = self.stacks[resource].last() else { continue };
             if problem.resources[resource].capacity == 1 {

@@ -82,7 +82,9 @@ impl<'a> Decoder<'a> {
         for &task in &draft.list[self.board.len()..from] {
             self.book(task, &draft.entries[task]);
         }
-        let (mut place, mut written, length) = (from, from..from, draft.list.len());
+        let mut place = from;
+        let mut written = from..from;
+        let length = draft.list.len();
         let last_retry = self.steps + 8 * length;
         while place < length && go_on(place, &draft.totals[place]) {
             self.steps += 1;
@@ -93,7 +95,7 @@ impl<'a> Decoder<'a> {
             written.end = written.end.max(place);
             // Going back for each bundle at once is exact, but could take quadratic time.
             let may_go_back = place == length || self.steps < last_retry;
-            if let Some(undone) = self.undone.take_if(|_| may_go_back) {
+            if may_go_back && let Some(undone) = self.undone.take() {
                 place = place.min(undone);
                 self.board.truncate(place);
             }
@@ -127,9 +129,12 @@ impl<'a> Decoder<'a> {
     /// Places one task, or else puts off a predecessor, and returns the place to go back to.
     #[inline]
     fn place(&mut self, draft: &mut Draft, place: usize, may_retry: bool) -> Result<(), usize> {
-        let (index, entries) = (draft.list[place], &mut draft.entries);
-        let (task, mut entry) = (&self.problem.tasks[index], entries[index]);
-        let kept_start = task.earlier.filter(|_| entry.stays).map_or(0, |earlier| earlier.start);
+        let index = draft.list[place];
+        let entries = &mut draft.entries;
+        let task = &self.problem.tasks[index];
+        let mut entry = entries[index];
+        let kept_start =
+            if entry.stays { task.earlier.map_or(0, |earlier| earlier.start) } else { 0 };
         let from = self.ready(entries, index).max(self.delays[index].0).max(kept_start);
         let slot = self.board.slot(index, &task.modes[entry.mode], from);
         let deadline = task.deadline.unwrap_or(i64::MAX).min(self.horizon);
@@ -144,7 +149,8 @@ impl<'a> Decoder<'a> {
             }
             entry.is_dropped = first.is_dropped || first.is_skipped;
         }
-        for link in self.incoming[index].iter().filter(|_| !entry.is_dropped) {
+        let links = if entry.is_dropped { &[] } else { &self.incoming[index][..] };
+        for link in links {
             let Some(most) = link.most else { continue };
             let before = entries[link.before];
             let excess = slot.start - link.origin(&before) - most;

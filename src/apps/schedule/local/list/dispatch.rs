@@ -72,8 +72,9 @@ pub struct Dispatcher {
 impl Dispatcher {
     /// Due dates count only if `minds_due_dates`.
     pub fn new(problem: &Problem, margins: &Margins, minds_due_dates: bool) -> Self {
-        let (tasks, incoming) = (&problem.tasks, problem.incoming_links());
-        let due = |task: usize| tasks[task].due.filter(|_| minds_due_dates);
+        let tasks = &problem.tasks;
+        let incoming = problem.incoming_links();
+        let due = |task: usize| if minds_due_dates { tasks[task].due } else { None };
         let limit = |task: usize| due(task).into_iter().chain(tasks[task].deadline).min();
         let chain = |task: usize| margins.heads[task] + tasks[task].least_duration();
         let last =
@@ -84,7 +85,8 @@ impl Dispatcher {
         let mut latest = Vec::from_iter((0..tasks.len()).map(|task| limit(task).unwrap_or(last)));
         let mut jobs = vec![(0, 1); tasks.len()];
         for task in problem.topological_order().expect("readers refuse cycles").into_iter().rev() {
-            let (details, duration) = (&tasks[task], tasks[task].least_duration());
+            let details = &tasks[task];
+            let duration = tasks[task].least_duration();
             latest[task] = details.pin.unwrap_or(latest[task] - duration);
             for link in &incoming[task] {
                 latest[link.before] =
@@ -112,7 +114,9 @@ impl Dispatcher {
         let tasks = &problem.tasks;
         let urgency = |t: usize| self.urgencies[t].0 + (weights[3] * self.urgencies[t].1) as i64;
         let mut waiting = Vec::from_iter(decoder.incoming.iter().map(|links| links.len()));
-        let (mut queue, mut candidates, mut list) = (BinaryHeap::new(), vec![], vec![]);
+        let mut queue = BinaryHeap::new();
+        let mut candidates = vec![];
+        let mut list = vec![];
         let mut entries = vec![Entry::default(); tasks.len()];
         let mut pins = Pins::new(problem);
         let mut freed = VecDeque::from_iter((0..tasks.len()).filter(|&task| waiting[task] == 0));

@@ -41,7 +41,8 @@ impl Draft {
     /// The choices of a schedule, with the tasks in order of start. It is yet to be decoded.
     pub fn of(problem: &Problem, schedule: &[Placement]) -> Self {
         let mut list = problem.topological_order().expect("readers refuse cycles");
-        let (successors, tasks) = (problem.successors(), problem.tasks.iter().zip(schedule));
+        let successors = problem.successors();
+        let tasks = problem.tasks.iter().zip(schedule);
         let mut keys = Vec::from_iter(tasks.clone().map(|(task, p)| p.start.max(task.release)));
         // What is left out goes as late as it could, where taking it in does the least harm.
         for &task in list.iter().rev().filter(|&&task| schedule[task].is_dropped()) {

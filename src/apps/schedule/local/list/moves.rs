@@ -47,8 +47,10 @@ impl<'a> Mover<'a> {
 
     /// Changes something about the task at a place. Returns the places that differ, if any do.
     pub fn change(&mut self, draft: &mut Draft, place: usize) -> Option<Range<usize>> {
-        let (index, is_later) = (draft.list[place], self.rng.bool());
-        let (task, entry) = (&self.problem.tasks[index], &mut draft.entries[index]);
+        let index = draft.list[place];
+        let is_later = self.rng.bool();
+        let task = &self.problem.tasks[index];
+        let entry = &mut draft.entries[index];
         self.changed = place..place + 1;
         match self.rng.u32(..100) {
             0..10 if task.is_optional() => self.skip_or_take(draft, index),
@@ -96,8 +98,9 @@ impl<'a> Mover<'a> {
 
     /// The place of a nearby task that shares a resource, and at times the family too.
     fn rival(&mut self, draft: &Draft, task: usize, is_later: bool) -> Option<usize> {
-        let (tasks, mode, place) =
-            (&self.problem.tasks, self.mode(draft, task), draft.entries[task].place);
+        let tasks = &self.problem.tasks;
+        let mode = self.mode(draft, task);
+        let place = draft.entries[task].place;
         let wants_family = self.problem.families > 1 && self.rng.u32(..4) == 0;
         let room = if is_later { draft.list.len() - 1 - place } else { place };
         let places =
@@ -112,7 +115,8 @@ impl<'a> Mover<'a> {
     }
 
     fn change_mode(&mut self, draft: &mut Draft, task: usize, is_later: bool) {
-        let (old, modes) = (self.mode(draft, task), self.problem.tasks[task].modes.len());
+        let old = self.mode(draft, task);
+        let modes = self.problem.tasks[task].modes.len();
         draft.entries[task].mode = (draft.entries[task].mode + self.rng.usize(1..modes)) % modes;
         let kind = self.rng.u32(..3);
         let Some(target) = (kind > 0).then(|| self.rival(draft, task, is_later)).flatten() else {
@@ -122,7 +126,8 @@ impl<'a> Mover<'a> {
             return self.shift(draft, task, target);
         }
         // The rival takes what this task has left.
-        let (other, place) = (draft.list[target], draft.entries[task].place);
+        let other = draft.list[target];
+        let place = draft.entries[task].place;
         let own = &self.problem.tasks[other].modes;
         let first = self.rng.usize(..own.len());
         let mut choices = (first..own.len()).chain(0..first);
@@ -159,7 +164,8 @@ impl<'a> Mover<'a> {
         let place = draft.entries[task].place;
         [place, target].into_iter().for_each(|place| self.note(place));
         let at = |offset: usize| if target > place { place + offset } else { place - offset };
-        let (behind, mut passed) = (&self.neighbours[usize::from(target < place)], 0);
+        let behind = &self.neighbours[usize::from(target < place)];
+        let mut passed = 0;
         for offset in 0..=place.abs_diff(target) {
             let other = draft.list[at(offset)];
             if offset == 0 || behind[other].iter().any(|&linked| self.is_dragged[linked]) {

@@ -119,7 +119,8 @@ impl<P: Profile> ProjectSearch<P> {
 
     /// A child competes with its father alone, which keeps the population varied for long.
     fn breed(&mut self, pace: &mut Pace) -> Result<(), Stopped> {
-        let (father, mother) = (self.rng.usize(..self.size), self.rng.usize(..self.size));
+        let father = self.rng.usize(..self.size);
+        let mother = self.rng.usize(..self.size);
         self.cross(father, mother);
         self.shift_one_task();
         self.serial.is_backward = self.is_backward;
@@ -137,7 +138,8 @@ impl<P: Profile> ProjectSearch<P> {
 
     /// The father's list, with one window of it in the mother's order.
     fn cross(&mut self, father: usize, mother: usize) {
-        let (n, list) = (self.order.len(), &mut self.serial.list);
+        let n = self.order.len();
+        let list = &mut self.serial.list;
         let length = self.rng.usize(n / 10..=n * 7 / 10);
         let mut place = self.rng.usize(..n - length);
         list.clone_from(&self.population[father].list);
@@ -153,7 +155,8 @@ impl<P: Profile> ProjectSearch<P> {
     }
 
     fn shift_one_task(&mut self) {
-        let (list, is_later) = (&mut self.serial.list, self.rng.bool());
+        let list = &mut self.serial.list;
+        let is_later = self.rng.bool();
         let mut place = self.rng.usize(..list.len());
         for _ in 0..self.rng.usize(1..=MAX_SHIFT) {
             let Some(&[first, second]) = list.get(place..place.wrapping_add(2)) else { return };

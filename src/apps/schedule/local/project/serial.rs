@@ -69,9 +69,11 @@ impl<P: Profile> Serial<P> {
     #[inline(always)]
     fn place_tasks<S: Simd>(&mut self, simd: S, pace: &mut Pace) -> Result<(), Stopped> {
         self.profile.clear();
-        let (neighbours, mut makespan) = (&self.neighbours[usize::from(self.is_backward)], 0);
+        let neighbours = &self.neighbours[usize::from(self.is_backward)];
+        let mut makespan = 0;
         for task in self.list.iter().map(|&task| task as usize) {
-            let (mut earliest, mut work) = (0, 5);
+            let mut earliest = 0;
+            let mut work = 5;
             for others in &neighbours[task] {
                 earliest = others
                     .iter()

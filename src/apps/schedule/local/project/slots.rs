@@ -42,7 +42,7 @@ impl Slots {
         for (task, own) in problem.tasks.iter().zip(demands.chunks_mut(groups)) {
             let mode = &task.modes[0];
             durations.push((mode.duration <= BLOCK as i64).then_some(mode.duration as u8)?);
-            for &(resource, amount) in mode.demands.iter().filter(|_| mode.duration > 0) {
+            for &(resource, amount) in mode.held() {
                 own[resource / GROUP][resource % GROUP] = amount.try_into().ok()?;
             }
         }
@@ -65,10 +65,11 @@ impl Slots {
     /// The times of a block at which every resource has room for a task.
     #[inline(always)]
     fn room<S: Simd>(&self, simd: S, task: usize, block: usize) -> u64 {
-        let (groups, mut room) = (self.unused.len(), u64::MAX);
+        let groups = self.unused.len();
+        let mut room = u64::MAX;
         for group in 0..groups {
-            let (free, demands) =
-                (&self.free[block * groups + group].0, &self.demands[task * groups + group]);
+            let free = &self.free[block * groups + group].0;
+            let demands = &self.demands[task * groups + group];
             let mut lacking = u8x64::splat(simd, 0);
             for r in 0..GROUP {
                 lacking |= u8x64::splat(simd, demands[r])
@@ -82,11 +83,12 @@ impl Slots {
     /// Books the part of a task that falls in a block, from which `offset` is counted.
     #[inline(always)]
     fn take<S: Simd>(&mut self, simd: S, task: usize, block: usize, offset: u8) {
-        let (groups, times) = (self.unused.len(), u8x64::from_fn(simd, |time| time as u8));
+        let groups = self.unused.len();
+        let times = u8x64::from_fn(simd, |time| time as u8);
         let is_during = (times - offset).simd_lt(self.durations[task]);
         for group in 0..groups {
-            let (free, demands) =
-                (&mut self.free[block * groups + group].0, &self.demands[task * groups + group]);
+            let free = &mut self.free[block * groups + group].0;
+            let demands = &self.demands[task * groups + group];
             for r in 0..GROUP {
                 let before = u8x64::load_array_ref(simd, &free[r]);
                 is_during.select(before - demands[r], before).store_array(&mut free[r]);
@@ -119,7 +121,8 @@ impl Profile for Slots {
             (block, room) = (block + 1, next);
             self.reach(block);
         };
-        let (block, offset) = (start / BLOCK, (start % BLOCK) as u8);
+        let block = start / BLOCK;
+        let offset = (start % BLOCK) as u8;
         self.reach(block);
         self.take(simd, task, block, offset);
         self.take(simd, task, block + 1, offset.wrapping_sub(BLOCK as u8));

@@ -42,10 +42,11 @@ impl Profile for Steps<'_> {
         if duration == 0 || demands.is_empty() {
             return earliest;
         }
-        let (mut start, mut agreed) = (earliest, 0);
+        let mut start = earliest;
+        let mut agreed = 0;
         for &(resource, amount) in demands.iter().cycle() {
-            let (steps, room) =
-                (&self.steps[resource], self.problem.resources[resource].capacity - amount);
+            let steps = &self.steps[resource];
+            let room = self.problem.resources[resource].capacity - amount;
             let mut step = step_at(steps, start);
             while step + 1 < steps.len() && steps[step].0 < start + duration {
                 if steps[step].1 > room {
@@ -62,7 +63,8 @@ impl Profile for Steps<'_> {
         }
         for &(resource, amount) in demands {
             let steps = &mut self.steps[resource];
-            let (first, end) = (split(steps, start), split(steps, start + duration));
+            let first = split(steps, start);
+            let end = split(steps, start + duration);
             steps[first..end].iter_mut().for_each(|(_, used)| *used += amount);
             *work += 30 + (steps.len() - first) / 2;
         }

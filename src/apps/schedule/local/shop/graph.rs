@@ -26,7 +26,8 @@ impl Side {
     }
 
     fn update<'a>(&mut self, order: impl Iterator<Item = &'a u32>, durations: &[i64]) {
-        let (links, reach) = (&self.links[..durations.len()], &mut self.reach[..durations.len()]);
+        let links = &self.links[..durations.len()];
+        let reach = &mut self.reach[..durations.len()];
         for op in order.map(|&op| op as usize) {
             let Links { job, machine } = links[op];
             reach[op] = reach[job as usize].max(reach[machine as usize]) + durations[op];
@@ -78,7 +79,9 @@ impl Graph {
             links: vec![Links { job: none as u32, machine: none as u32 }; none + 1],
             reach: vec![0; none + 1],
         };
-        let (mut before, mut after, mut order) = (side(), side(), vec![]);
+        let mut before = side();
+        let mut after = side();
+        let mut order = vec![];
         let (successors, mut modes) = (problem.successors(), vec![0; none]);
         for op in problem.topological_order().expect("precedences are acyclic") {
             let mut last_timed = before.links[op].job;
@@ -142,7 +145,8 @@ impl Graph {
 
     /// False only if there is no path from one operation to the other. `to` may be `none`.
     pub fn may_reach(&self, from: usize, to: usize) -> bool {
-        let (ends, tails) = (&self.before.reach, &self.after.reach);
+        let ends = &self.before.reach;
+        let tails = &self.after.reach;
         from == to
             || (ends[from] + self.durations[to] <= ends[to])
                 & (tails[to] + self.durations[from] <= tails[from])

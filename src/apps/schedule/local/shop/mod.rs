@@ -48,10 +48,13 @@ pub struct ShopSearch<'a> {
 
 impl<'a> ShopSearch<'a> {
     pub fn new(problem: &'a Problem, start: &[Placement], seed: u64) -> Self {
-        let (mut graph, best) = (Graph::new(problem), Member::new(problem, start));
+        let mut graph = Graph::new(problem);
+        let best = Member::new(problem, start);
         graph.load(start);
         let child = Member { cost: i64::MAX, ..best.clone() };
-        let (tabu, population, rng) = (Tabu::new(), Population::new(8), Rng::with_seed(seed));
+        let tabu = Tabu::new();
+        let population = Population::new(8);
+        let rng = Rng::with_seed(seed);
         Self { problem, graph, tabu, population, child, stalled: 0, runs: 0, best, rng }
     }
 
@@ -81,7 +84,8 @@ impl<'a> ShopSearch<'a> {
             Some([father, mother]) => {
                 let share = rng.i64(30..=70);
                 for (op, child) in self.child.schedule.iter_mut().enumerate() {
-                    let (father, mother) = (father.schedule[op], mother.schedule[op]);
+                    let father = father.schedule[op];
+                    let mother = mother.schedule[op];
                     child.start = share * father.start + (100 - share) * mother.start;
                     child.mode = if rng.i64(0..100) < share { father.mode } else { mother.mode };
                 }

@@ -22,7 +22,8 @@ struct Run {
 
 impl Run {
     fn of(graph: &Graph, op: usize) -> Self {
-        let (head, tail) = (graph.before.by_job(op), graph.after.by_job(op));
+        let head = graph.before.by_job(op);
+        let tail = graph.after.by_job(op);
         let duration = graph.durations[op];
         Self {
             duration,
@@ -43,7 +44,8 @@ impl Run {
 
     /// The longest path, if the run takes the places from `first` to `last`.
     fn between(self, graph: &Graph, first: usize, last: usize) -> i64 {
-        let (head, tail) = (graph.before.by_machine(first), graph.after.by_machine(last));
+        let head = graph.before.by_machine(first);
+        let tail = graph.after.by_machine(last);
         self.through.max(head + self.tail).max(self.head.max(head + self.duration) + tail)
     }
 }
@@ -57,9 +59,11 @@ pub struct Block {
 /// Lists the blocks of a random critical path.
 pub fn critical_blocks(graph: &Graph, rng: &mut Rng, blocks: &mut Vec<Block>) {
     blocks.clear();
-    let (before, mut op, mut ties) = (&graph.before, graph.none, 0);
-    for last in graph.last_ops().filter(|&last| before.reach[last] == graph.makespan) {
-        ties += 1;
+    let before = &graph.before;
+    let mut op = graph.none;
+    for (last, ties) in
+        graph.last_ops().filter(|&last| before.reach[last] == graph.makespan).zip(1..)
+    {
         if rng.u32(..ties) == 0 {
             op = last;
         }
@@ -101,12 +105,14 @@ impl Block {
                 offer(step, run.between(graph, early, late));
             }
         };
-        let (first, last) = (ops[0] as usize, ops[ops.len() - 1] as usize);
+        let first = ops[0] as usize;
+        let last = ops[ops.len() - 1] as usize;
         // No change at the very start or end of the schedule can shorten the path.
-        let (front_matters, back_matters) =
-            (graph.before.by_job(first) > 0, graph.after.by_job(last) > 0);
+        let front_matters = graph.before.by_job(first) > 0;
+        let back_matters = graph.after.by_job(last) > 0;
         if front_matters {
-            let (edge, mut inner) = (Run::of(graph, first), None::<Run>);
+            let edge = Run::of(graph, first);
+            let mut inner = None::<Run>;
             for op in ops[1..].iter().map(|&op| op as usize) {
                 let run = Run::of(graph, op);
                 let passed = inner.map_or(run, |inner| inner.then(run));
@@ -118,7 +124,8 @@ impl Block {
             }
         }
         if back_matters {
-            let (edge, mut inner) = (Run::of(graph, last), None::<Run>);
+            let edge = Run::of(graph, last);
+            let mut inner = None::<Run>;
             let rest = &ops[usize::from(front_matters)..ops.len() - 1];
             for op in rest.iter().rev().map(|&op| op as usize) {
                 let run = Run::of(graph, op);
@@ -136,9 +143,12 @@ impl Block {
     /// An operation moves to its best place in another mode (Mastrolilli and Gambardella, 2000).
     /// Returns the work done.
     pub fn transfers(&self, graph: &Graph, mut offer: impl FnMut(Move, i64)) -> usize {
-        let (ends, tails, mut work) = (&graph.before.reach, &graph.after.reach, 0);
+        let ends = &graph.before.reach;
+        let tails = &graph.after.reach;
+        let mut work = 0;
         for op in self.ops(graph).iter().map(|&op| op as usize) {
-            let (head, tail) = (graph.before.by_job(op), graph.after.by_job(op));
+            let head = graph.before.by_job(op);
+            let tail = graph.after.by_job(op);
             for (mode, choice) in graph.choices[op].iter().enumerate() {
                 if choice.machine == self.machine {
                     if choice.duration < graph.durations[op] {

@@ -22,7 +22,8 @@ fn slot(first: usize, second: usize) -> usize {
 
 /// The slots of each feature that a move gives up, and of the one that it brings instead.
 fn changes(graph: &Graph, Move { op, mode, place }: Move) -> impl Iterator<Item = [usize; 2]> {
-    let (from, sequence) = (graph.places[op], &graph.sequences[graph.machine(op)]);
+    let from = graph.places[op];
+    let sequence = &graph.sequences[graph.machine(op)];
     let new_mode = (mode != graph.modes[op])
         .then(|| [graph.modes[op], mode].map(|mode| slot(op, graph.none + mode)));
     let passed = match new_mode {
@@ -47,8 +48,11 @@ impl Tabu {
     pub fn step(&mut self, graph: &mut Graph, record: i64, rng: &mut Rng) -> Option<usize> {
         self.now += 1;
         critical_blocks(graph, rng, &mut self.blocks);
-        let (mut best, mut best_cost, mut ties) = (None, i64::MAX, 0);
-        let (mut any, mut refused) = (None, 0);
+        let mut best = None;
+        let mut best_cost = i64::MAX;
+        let mut ties = 0;
+        let mut any = None;
+        let mut refused = 0;
         let mut offer = |step: Move, estimate: i64| {
             let added_load = graph.choices[step.op][step.mode].duration - graph.durations[step.op];
             let cost = estimate + added_load;

@@ -29,7 +29,8 @@ impl Source {
         let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         // The detector is slow, and lines that are UTF-8 tell it nothing.
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let suspect = if str::from_utf8(&bytes).is_ok() { &[] } else { &bytes[..] };
+        let lines = suspect.split_inclusive(|&byte| byte == b'\n');
         let not_utf8 = lines.filter(|line| str::from_utf8(line).is_err()).take(MAX_LINES_TO_DETECT);
         detector.feed(&Vec::from_iter(not_utf8).concat(), true);
         let text =

@@ -11,7 +11,7 @@ use winnow::Parser;
 use winnow::ascii::{digit1, hex_digit1, oct_digit1};
 use winnow::combinator::{alt, delimited, opt, preceded, repeat};
 use winnow::error::EmptyError;
-use winnow::token::{any, none_of, one_of, take_while};
+use winnow::token::{any, none_of, one_of};
 
 use super::program::{Constraint, Goal, MAX_DEPTH, NO_FLOATS, NO_SETS, Output, Program, Value};
 use super::set::Set;
@@ -19,11 +19,24 @@ use crate::io::input::{Source, nearest_name};
 
 type Token<T> = Result<T, EmptyError>;
 
+/// Most of a file is names, so this goes by bytes, with a table.
 fn word<'a>(input: &mut &'a str) -> Token<&'a str> {
-    let first = one_of(|c: char| c.is_ascii_alphabetic() || c == '_');
-    (first, take_while(0.., |c: char| c.is_ascii_alphanumeric() || c == '_'))
-        .take()
-        .parse_next(input)
+    const IS_IN_WORD: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    let length = input.bytes().take_while(|&byte| IS_IN_WORD[usize::from(byte)]).count();
+    if length == 0 || input.as_bytes()[0].is_ascii_digit() {
+        return Err(EmptyError);
+    }
+    let (word, rest) = input.split_at(length);
+    *input = rest;
+    Ok(word)
 }
 
 fn integer(input: &mut &str) -> Token<i64> {

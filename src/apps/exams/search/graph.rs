@@ -131,6 +131,18 @@ fn units_of_exams(problem: &Problem, rules: &Rules) -> Vec<usize> {
     units
 }
 
+// A new cost does not compile until it has a place here, and in the exact model's objective.
+const _: fn(Cost) = |cost| match cost {
+    // `Problem::pair_cost`, which both use.
+    Cost::BackToBack | Cost::TwoInADay | Cost::ConsecutiveDays | Cost::Spread => {}
+    // `Problem::period_cost`, likewise.
+    Cost::Period | Cost::LargeLate => {}
+    // `Graph::cohort_costs`.
+    Cost::ThreeInADay => {}
+    // The shares of rooms.
+    Cost::Room | Cost::Split | Cost::MixedDurations => {}
+};
+
 impl<'a> Graph<'a> {
     /// `home` is the timetable to stay close to. It is empty if there is none.
     pub fn new(

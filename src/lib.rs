@@ -24,12 +24,14 @@ extern crate self as csp;
 
 #[cfg(feature = "apps")]
 mod apps;
-mod constraints;
 mod engine;
 #[cfg(feature = "apps")]
 pub mod io;
+mod literal;
 mod minimise;
 mod model;
+mod presolve;
+mod propagators;
 mod search;
 mod threads;
 
@@ -46,14 +48,14 @@ struct FrontEndGuide;
 
 #[cfg(feature = "apps")]
 pub use apps::{exams, flatzinc, limits::Limits, queens, schedule};
-pub use constraints::custom::{Domains, Fact, Propagator};
-pub use engine::{Cancel, Failure, Limit, MAX_VALUE};
+pub use engine::{Cancel, Domains, Fact, Failure, Limit, Propagator};
 #[cfg(feature = "apps")]
 pub use io::report::Summary;
+pub use literal::MAX_VALUE;
+pub use model::global::*;
 pub use model::{
-    Bool, Condition, Domain, Error, Expr, Model, Pick, Rule, Select, Solution, Task, Var,
-    all_different, all_of, any_of, circuit, cumulative, custom, disjunctive, element, max, min,
-    predicate, subcircuit, sum, table,
+    Bool, Condition, Domain, Error, Expr, Mistake, Model, Origin, Pick, Rule, Select, Solution,
+    Task, Var, all_of, any_of, cumulative, disjunctive, element, max, min, sum,
 };
 pub use search::{
     Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,
@@ -61,7 +63,7 @@ pub use search::{
 };
 
 /// Those of a property test. `CSP_CASES` asks for more.
-#[cfg(all(test, feature = "apps"))]
+#[cfg(test)]
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("CSP_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }

@@ -1,7 +1,14 @@
-//! Conflict analysis directly on bounds: the first unique implication point, the strongest needed
-//! bound per variable, and recursive minimisation (Sörensson and Biere, 2009).
+//! Conflict analysis: from a failure to a nogood that prevents it.
+//!
+//! A failure comes with true literals that caused it. While more than one of them is from the
+//! latest level, the last to become true is replaced by its reason. The one that is left is the
+//! first unique implication point. A literal is a bound, so several may stem from one change, and
+//! only the strongest counts. Last, literals that the others imply are dropped (Sörensson and
+//! Biere, 2009).
 
-use super::{Engine, Lit, Reason, Store};
+use super::store::Deferral;
+use super::{Engine, Reason, Store};
+use crate::literal::Lit;
 
 /// Literals that cannot all be true. The first is the only one from the latest level, and the
 /// second is from the next latest.
@@ -36,7 +43,10 @@ impl Engine {
             Reason::Clause(clause) => self.clauses.explain(clause, lit, why),
             Reason::Edge(edge) => self.edges.explain_push(edge, lit, why),
             Reason::BlockedEdge(edge) => self.edges.explain_block(store, edge, position, why),
-            Reason::Deferred(id) => self.queue.propagator(id).explain(store, lit, position, why),
+            Reason::Deferred(place) => {
+                let Deferral { propagator, hint } = Deferral::read(store.reasons[place as usize]);
+                self.queue.explain(propagator, store.before(position), lit, hint, why);
+            }
             Reason::Stored(start) => {
                 why.extend(
                     store.reasons[start as usize..].iter().take_while(|&&l| l != Lit::FALSE),
@@ -65,8 +75,8 @@ impl Engine {
         debug_assert!(result.is_ok(), "the first literal of a nogood is open at its level");
     }
 
-    /// Spares the clauses behind the present bounds at the next reduction. They hold a search's
-    /// place, if it goes the same way again.
+    /// Spares the clauses behind the present bounds at the next reduction, so that a search with a
+    /// fixed order does not explore again what they rule out.
     pub fn keep_reasons(&mut self) {
         for change in &self.store.trail {
             if let Reason::Clause(clause) = change.reason {
@@ -96,7 +106,9 @@ const MAX_MINIMISATION_DEPTH: usize = 24;
 
 #[derive(Default)]
 pub struct Analyser {
+    /// By trail position.
     marks: Vec<Mark>,
+    /// The positions whose marks must be cleared.
     marked: Vec<usize>,
     /// The positions of the nogood's literals below the conflict's level.
     earlier: Vec<usize>,
@@ -109,7 +121,8 @@ pub struct Analyser {
 
 impl Analyser {
     /// Turns the last failure into `self.nogood`, and calls `involved` with each literal met on the
-    /// way. Returns false, and learns nothing, if levels up to `floor` alone cause the failure.
+    /// way. The levels up to `floor` hold assumptions. If they alone cause the failure, this returns
+    /// false and learns nothing.
     pub fn analyse(
         &mut self,
         engine: &mut Engine,
@@ -117,21 +130,23 @@ impl Analyser {
         mut involved: impl FnMut(Lit),
     ) -> bool {
         self.begin(engine);
-        // A weakened reason may have held before the current level.
+        // A reason cites bounds as weak as will do, so all may have held before the current level.
         let store = &engine.store;
         let latest = self.why.iter().filter_map(|&lit| store.position_of(lit)).max();
         let Some(mut position) = latest.filter(|&p| store.trail[p].level as usize > floor) else {
             return false;
         };
         let level = store.trail[position].level;
-        let mut open = 0;
+        // The needed changes of that level which are not yet replaced by their reasons.
+        let mut unresolved = 0;
+        // Each round takes in one reason, and then picks the latest needed change to replace.
         let first = loop {
             while let Some(lit) = self.why.pop() {
                 engine.store.work += 3;
                 if let Some(place) = self.need(&engine.store, lit) {
                     involved(lit);
                     if engine.store.trail[place].level == level {
-                        open += 1;
+                        unresolved += 1;
                     } else {
                         self.earlier.push(place);
                     }
@@ -141,8 +156,8 @@ impl Analyser {
                 position -= 1;
             }
             let (lit, reason) = self.needed_at(&engine.store, position);
-            open -= 1;
-            if open == 0 {
+            unresolved -= 1;
+            if unresolved == 0 {
                 break lit;
             }
             if let Reason::Clause(clause) = reason {
@@ -196,7 +211,10 @@ impl Analyser {
         let needed = &mut self.marks[position].needed;
         let is_new = *needed == UNMARKED.needed;
         *needed = lit.bound().max(*needed);
-        is_new.then(|| self.marked.push(position)).map(|()| position)
+        if is_new {
+            self.marked.push(position);
+        }
+        is_new.then_some(position)
     }
 
     fn needed_at(&self, store: &Store, position: usize) -> (Lit, Reason) {
@@ -209,6 +227,7 @@ impl Analyser {
         let store = &engine.store;
         let mut earlier = std::mem::take(&mut self.earlier);
         earlier.sort_unstable_by(|a, b| b.cmp(a));
+        // Keeps the strongest literal of each signed variable, and notes their levels, modulo 64.
         let mut levels = 0u64;
         earlier.retain(|&position| {
             let change = &store.trail[position];
@@ -255,11 +274,13 @@ impl Analyser {
         levels: u64,
         depth: usize,
     ) -> bool {
-        let (store, mark) = (&engine.store, self.marks[position]);
+        let store = &engine.store;
+        let mark = self.marks[position];
         let change = &store.trail[position];
         if mark.implied >= lit.bound() {
             return true;
         }
+        // A change on a level that the nogood lacks leads back to that level's decision.
         let hopeless = change.reason == Reason::Decision || levels >> (change.level % 64) & 1 == 0;
         if hopeless || mark.not_implied || depth > MAX_MINIMISATION_DEPTH {
             return false;
@@ -268,8 +289,10 @@ impl Analyser {
         engine.explain(lit, change.reason, position, &mut self.why);
         let implied = (start..self.why.len()).all(|place| {
             let cause = self.why[place];
-            let cover = (self.strongest[cause.signed().index()] as usize).wrapping_sub(1);
-            cover < position && self.marks[cover].needed >= cause.bound()
+            let strongest = (self.strongest[cause.signed().index()] as usize).wrapping_sub(1);
+            let is_in_nogood =
+                strongest < position && self.marks[strongest].needed >= cause.bound();
+            is_in_nogood
                 || store
                     .position_of(cause)
                     .is_none_or(|at| self.is_implied(engine, cause, at, levels, depth + 1))

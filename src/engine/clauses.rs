@@ -2,7 +2,8 @@
 
 use super::store::Reason;
 use super::watches::{Watch, Watches};
-use super::{Fallible, Lit, Signed, Store};
+use super::{Fallible, Store};
+use crate::literal::{Lit, Signed};
 
 /// The word before a clause's literals in the arena.
 #[derive(Clone, Copy)]
@@ -15,6 +16,7 @@ struct Header {
     glue: u16,
     /// Whether it took part in a conflict since the last clean-up.
     used: bool,
+    /// Whether the next clean-up must keep it.
     is_spared: bool,
 }
 
@@ -58,7 +60,8 @@ impl Clauses {
 
     /// Stores a clause with at most one literal per signed variable, and watches the first two.
     pub fn add(&mut self, lits: &[Lit], glue: u16) -> u32 {
-        let (clause, length) = (self.arena.len() as u32, lits.len());
+        let clause = self.arena.len() as u32;
+        let length = lits.len();
         self.arena.push(
             Header {
                 length,
@@ -100,6 +103,7 @@ impl Clauses {
         watches: &mut Vec<Watch>,
         [first, last]: [Lit; 2],
     ) -> Fallible {
+        // One comparison tells whether a trigger lies from `first` to `last`.
         let span = last.to_bits().wrapping_sub(first.to_bits()) as u64;
         let is_new =
             |watch: &Watch| watch.trigger.to_bits().wrapping_sub(first.to_bits()) as u64 <= span;
@@ -117,6 +121,7 @@ impl Clauses {
             let (word, rest) = self.arena[clause as usize..].split_first_mut().expect("a header");
             let header = Header::read(*word);
             let lits = &mut rest[..header.length];
+            // Of the two watched literals, the one that did not become false.
             let other =
                 Lit::from_bits(lits[0].to_bits() ^ lits[1].to_bits() ^ (!trigger).to_bits());
             store.work += 4;

@@ -1,7 +1,8 @@
 //! Guarded difference constraints, `guard → to ≥ from + weight`, run straight from the trail.
 
 use super::store::Reason;
-use super::{Fallible, Lit, Signed, Store};
+use super::{Fallible, Store};
+use crate::literal::{Lit, Signed};
 
 #[derive(Clone, Copy)]
 struct Edge {
@@ -84,7 +85,8 @@ impl Edges {
     /// Follows the edges that leave `signed`, and those that its new bound switches on.
     #[inline]
     pub fn propagate(&mut self, store: &mut Store, signed: Signed) -> Fallible {
-        let (bound, before) = (store.lower(signed), store.trail.len());
+        let bound = store.lower(signed);
+        let before = store.trail.len();
         let outgoing = &self.outgoing[signed.index()];
         store.work += outgoing.len() as u64;
         for &Outgoing { to, edge, weight, guard } in outgoing {
@@ -156,7 +158,7 @@ impl Edges {
 
     pub fn explain_block(&self, store: &Store, edge: u32, position: usize, why: &mut Vec<Lit>) {
         let Edge { from, to, weight, .. } = self.edges[edge as usize];
-        let max = -store.lower_before(-to, position);
+        let max = -store.before(position).lower(-to);
         why.extend([from.at_least(max + 1 - weight), (-to).at_least(-max)]);
     }
 }

@@ -1,47 +1,53 @@
 //! Domains with values missing between their bounds.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
+use super::representation::{Holes, Removal, Sparse};
 use super::store::{IN_WORD, Reason};
-use super::{Fallible, Lit, Signed, Store, View};
+use super::{Fallible, Store};
+use crate::literal::{Lit, Signed, View};
 
-/// The widest domain in which single values can be removed.
+/// The widest domain that gets a bit or a Boolean for every value.
 pub const MAX_TRACKED_SPAN: i64 = 4096;
 
-/// How a variable keeps its holes. Only variables whose constraints remove values pay for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Holes {
-    /// Bounds only: removing an inner value has no effect.
-    None,
-    /// Like `None`, but the bounds skip to the declared values in `Store::lists`.
-    Listed(u32),
-    /// One bit per value in a word, from which the bounds are derived.
-    Word,
-    /// One bit per value in `Store::bitsets`, beside the bounds.
-    Bits(u32),
-    /// One Boolean per value, from this variable on, so that learning can speak of holes.
-    Literals(u32),
-    /// Not a kind of hole: marks a Boolean that stands for one value of this variable.
-    ValueOf(u32),
-}
-
-/// One narrowed word, or one value taken from a bitset.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Removal {
-    pub var: u32,
-    /// Whether this left a word with a single value.
-    pub fixed: bool,
-    /// The old word, or the bit's index.
-    pub old: u64,
+/// The declared values of `signed` just below `bound`, and at or above it.
+fn declared_around(declared: &[i64], signed: Signed, bound: i64) -> (Option<i64>, i64) {
+    if signed.is_negated() {
+        let place = declared.partition_point(|&value| value <= -bound);
+        (declared.get(place).map(|value| -value), -declared[place - 1])
+    } else {
+        let place = declared.partition_point(|&value| value < bound);
+        (place.checked_sub(1).map(|below| declared[below]), declared[place])
+    }
 }
 
 impl Store {
-    pub(super) fn list_values(&mut self, var: usize, sorted: &[i64]) {
-        self.holes[var] = Holes::Listed(self.lists.len() as u32);
-        self.lists.push(sorted.into());
+    pub(super) fn sparse(&self, var: usize) -> Option<&Sparse> {
+        let Holes::Sparse(place) = self.holes[var] else { return None };
+        Some(&self.sparse[place as usize])
     }
 
-    /// Whether an inner value, once removed, stays removed.
+    /// Only for a variable that does not track all its values.
+    pub(super) fn make_sparse(&mut self, var: usize) -> &mut Sparse {
+        if let Holes::Sparse(place) = self.holes[var] {
+            return &mut self.sparse[place as usize];
+        }
+        self.holes[var] = Holes::Sparse(self.sparse.len() as u32);
+        self.sparse.push_mut(Sparse::default())
+    }
+
+    pub(super) fn take_sparse_literals(&mut self, var: usize) -> BTreeMap<i64, Lit> {
+        let Holes::Sparse(place) = self.holes[var] else { return BTreeMap::new() };
+        std::mem::take(&mut self.sparse[place as usize].literals)
+    }
+
+    fn declared(&self, var: usize) -> Option<&[i64]> {
+        self.sparse(var)?.declared.as_deref()
+    }
+
+    /// Whether any inner value, once removed, stays removed.
     pub fn tracks_values(&self, view: View) -> bool {
         matches!(self.holes[view.var()], Holes::Word | Holes::Bits(_) | Holes::Literals(_))
     }
@@ -50,7 +56,7 @@ impl Store {
         self.words[view.var()] != 0
     }
 
-    /// The values of a word's view that is not negated, with bit 0 for `first`. They must all fit.
+    /// The values of a word's view that is only shifted, with bit 0 for `first`. They must all fit.
     #[inline]
     pub fn word_from(&self, view: View, first: i64) -> u64 {
         self.words[view.var()].rotate_left((self.bases[view.var()] + view.offset - first) as u32)
@@ -83,14 +89,19 @@ impl Store {
 
     #[inline]
     pub fn contains(&self, view: View, value: i64) -> bool {
-        if value < self.min(view) || value > self.max(view) {
+        if value < self.min(view) || value > self.max(view) || !view.can_equal(value) {
             return false;
         }
-        let (var, value) = (view.var(), view.underlying(value));
+        let var = view.var();
+        let value = view.underlying(value);
         let offset = (value - self.bases[var]) as usize;
         match self.holes[var] {
-            Holes::None | Holes::ValueOf(_) => true,
-            Holes::Listed(list) => self.lists[list as usize].binary_search(&value).is_ok(),
+            Holes::None | Holes::ValueOf(_) | Holes::SparseValueOf(_) => true,
+            Holes::Sparse(place) => {
+                let Sparse { declared, literals } = &self.sparse[place as usize];
+                declared.as_ref().is_none_or(|values| values.binary_search(&value).is_ok())
+                    && literals.get(&value).is_none_or(|&equal| !self.is_false(equal))
+            }
             Holes::Word => self.words[var] >> offset & 1 == 1,
             Holes::Bits(set) => self.bitsets[set as usize].contains(offset),
             Holes::Literals(first) => self.max(View::of(first as usize + offset)) == 1,
@@ -106,12 +117,17 @@ impl Store {
             let rest = self.words[var].checked_shr(skipped).filter(|&rest| rest != 0)?;
             return Some(self.bases[var] + i64::from(skipped + rest.trailing_zeros()));
         }
-        let (from, max) = (from.max(self.min(view)), self.max(view));
-        match self.holes[var] {
-            _ if from > max => None,
-            Holes::Listed(list) => Some(self.listed_around(list, view.signed, from).1),
-            _ => (from..=max).find(|&value| self.contains(view, value)),
+        let mut value = from.max(self.min(view));
+        while value <= self.max(view) {
+            if let Some(declared) = self.declared(var) {
+                value = declared_around(declared, view.signed, value).1;
+            }
+            if self.contains(view, value) {
+                return Some(value);
+            }
+            value += 1;
         }
+        None
     }
 
     /// The values left, in the order of the underlying variable.
@@ -119,9 +135,10 @@ impl Store {
         let var = view.var();
         let first = self.next_value(var, self.min(View::of(var)));
         std::iter::successors(first, move |value| self.next_value(var, value + 1))
-            .map(move |value| view.signed.orient(value) + view.offset)
+            .map(move |value| view.value_at(value))
     }
 
+    /// The number of values left. In a sparse domain, it counts those that a literal rules out.
     #[inline]
     pub fn size(&self, var: usize) -> u64 {
         match self.words[var] {
@@ -132,40 +149,21 @@ impl Store {
 
     fn size_outside_word(&self, var: usize) -> u64 {
         let view = View::of(var);
-        let (min, max, base) = (self.min(view), self.max(view), self.bases[var]);
+        let (min, max) = (self.min(view), self.max(view));
+        let offset = |value: i64| (value - self.bases[var]) as usize;
         let size = match self.holes[var] {
-            Holes::Bits(set) => self.bitsets[set as usize]
-                .count_ones((min - base) as usize..(max - base + 1) as usize),
-            Holes::Listed(list) => {
-                let up_to = |end| self.lists[list as usize].partition_point(|&value| value < end);
-                up_to(max + 1) - up_to(min)
+            Holes::Bits(set) => self.bitsets[set as usize].count_ones(offset(min)..offset(max + 1)),
+            Holes::Sparse(_) if let Some(declared) = self.declared(var) => {
+                let below = |end| declared.partition_point(|&value| value < end);
+                below(max + 1) - below(min)
             }
             Holes::Literals(first) => {
-                let [from, to] =
-                    [min, max + 1].map(|value| 2 * (first as usize + (value - base) as usize));
-                self.lower[from..to]
-                    .as_chunks::<2>()
-                    .0
-                    .iter()
-                    .filter(|bounds| bounds[1] < 0)
-                    .count()
-                    .max(1)
+                let possible = self.may_be_true(first as usize + offset(min));
+                possible.take(offset(max + 1) - offset(min)).filter(|&may| may).count().max(1)
             }
             _ => return (max - min + 1) as u64,
         };
         size as u64
-    }
-
-    /// The declared values of `signed` just below `bound`, and at or above it.
-    fn listed_around(&self, list: u32, signed: Signed, bound: i64) -> (Option<i64>, i64) {
-        let list = &self.lists[list as usize];
-        if signed.is_negated() {
-            let place = list.partition_point(|&value| value <= -bound);
-            (list.get(place).map(|value| -value), -list[place - 1])
-        } else {
-            let place = list.partition_point(|&value| value < bound);
-            (place.checked_sub(1).map(|below| list[below]), list[place])
-        }
     }
 
     /// Raises a bound, and then moves it on to a value that is still there.
@@ -183,9 +181,10 @@ impl Store {
                 let kept = if signed.is_negated() { u64::MAX >> (63 - bit) } else { !0 << bit };
                 self.keep_bits(var, kept)
             }
-            Holes::Listed(list) => {
+            Holes::Sparse(_) => {
                 self.raise(lit, reason)?;
-                let (below, next) = self.listed_around(list, signed, lit.bound());
+                let Some(declared) = self.declared(var) else { return Ok(()) };
+                let (below, next) = declared_around(declared, signed, lit.bound());
                 let past_gap = signed.at_least(below.map_or(next, |below| below + 1));
                 self.infer(signed.at_least(next), [past_gap])
             }
@@ -215,7 +214,8 @@ impl Store {
     /// Narrows a variable to `low..=high` as a choice of the search.
     #[inline]
     pub fn decide_range(&mut self, var: usize, low: i64, high: i64) -> Fallible {
-        let (view, bit) = (View::of(var), low - self.bases[var]);
+        let view = View::of(var);
+        let bit = low - self.bases[var];
         if low == high && self.is_word(view) && (0..64).contains(&bit) {
             return self.keep_bits(var, 1 << bit);
         }
@@ -224,7 +224,8 @@ impl Store {
     }
 
     /// Removes a value, unless it lies inside a domain that does not track values. So a
-    /// propagator that removes values must also run when its variables become fixed.
+    /// propagator that removes values should call `Builder::track_values` when it is posted, and
+    /// must also run when its variables become fixed.
     #[inline]
     pub fn remove(
         &mut self,

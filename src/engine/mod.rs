@@ -1,43 +1,42 @@
 //! Variables, domains, the trail, propagation and clause learning.
 //!
-//! Read `literal`, `store` and `propagation` first. This file holds what constraints call to post
-//! themselves.
+//! Read `store` and `propagation` first. This file holds what constraints call to post themselves.
 
 mod analysis;
 mod clauses;
+mod custom;
 mod edges;
 mod holes;
 mod interrupt;
-mod literal;
 mod not_equal;
+mod past;
+mod probing;
 mod propagation;
 mod queue;
+mod representation;
+mod reversible;
 mod store;
 mod value_literals;
 mod watches;
 
 pub use analysis::{Analyser, Nogood};
+pub use custom::{Domains, Fact, Propagator};
 pub use holes::MAX_TRACKED_SPAN;
 pub use interrupt::{Cancel, Interrupt, Limit};
-pub use literal::{Lit, MAX_VALUE, MAX_VARIABLES, Signed, View};
-pub use propagation::{Halt, Reach};
+pub use past::Past;
+pub use propagation::Halt;
 pub use queue::{Cost, Propagate, Wake};
+pub use reversible::Reversible;
 pub use store::{Failure, Fallible, Reason, Store};
 
 use smallvec::SmallVec;
 
-/// Past this many variables, no more are made for single values.
-const OPTIONAL_VARIABLES: usize = 1_200_000;
-
-/// Up to this many values, a Boolean for each is cheap whatever the constraint.
-const CHEAP_SPAN: i64 = 256;
+use crate::literal::{Lit, Signed, View};
 
 /// A store with the constraints that narrow it.
 pub struct Engine {
     pub store: Store,
     pub interrupt: Interrupt,
-    /// Whether constraints must post nothing beyond their plain filtering.
-    pub is_textbook: bool,
     clauses: clauses::Clauses,
     edges: edges::Edges,
     not_equal: not_equal::NotEqual,
@@ -52,7 +51,6 @@ impl Engine {
         let mut engine = Engine {
             store: Store::new(learning),
             interrupt,
-            is_textbook: false,
             clauses: Default::default(),
             edges: Default::default(),
             not_equal: Default::default(),
@@ -80,7 +78,7 @@ impl Engine {
             return self.new_variable(1, 0);
         };
         let view = self.new_variable(min, max);
-        self.store.list_values(view.var(), values);
+        self.store.make_sparse(view.var()).declared = Some(values.into());
         view
     }
 
@@ -88,25 +86,35 @@ impl Engine {
         self.new_variable(0, 1).at_least(1)
     }
 
-    /// Lets a constraint on `arity` variables remove inner values of `view`, if that is worth it.
-    pub fn track_values(&mut self, view: View, arity: usize) {
-        let (var, store) = (view.var(), &self.store);
-        let (min, max) = (store.min(View::of(var)), store.max(View::of(var)));
-        let span = max - min + 1;
-        if var == 0 || store.tracks_values(view) || span > MAX_TRACKED_SPAN {
-            return;
+    /// Lets every inner value of a variable be removed. It must not track its values yet, nor be
+    /// wider than `MAX_TRACKED_SPAN`.
+    pub fn track_all_values(&mut self, var: usize) {
+        // Clauses go on tying these to the bounds.
+        let earlier = self.store.take_sparse_literals(var);
+        if !self.store.is_learning() {
+            return self.store.track_in_bits(var);
         }
-        if !store.is_learning() {
-            self.store.track_in_bits(var);
-        } else if (3..=CHEAP_SPAN.max(2 * arity as i64)).contains(&span)
-            && store.variables() + span as usize <= OPTIONAL_VARIABLES
-        {
-            let first = store.variables();
-            for value in min..=max {
-                self.new_variable(0, self.store.contains(View::of(var), value).into());
-            }
-            self.store.track_in_literals(var, first);
+        let view = View::of(var);
+        let first = self.store.variables();
+        for value in self.store.min(view)..=self.store.max(view) {
+            self.new_variable(0, self.store.contains(view, value).into());
         }
+        self.store.track_in_literals(var, first);
+        for (value, old) in earlier {
+            let new = self.store.value_literal(view, value).unwrap_or(Lit::FALSE);
+            self.add_equivalence(old, new);
+        }
+    }
+
+    /// Makes the literal for one value of a variable that does not track them all.
+    pub fn new_value_literal(&mut self, var: usize, value: i64) -> Lit {
+        let equal = self.new_literal();
+        self.store.add_sparse_literal(var, value, equal);
+        let (at_least, at_most) = (View::of(var).at_least(value), View::of(var).at_most(value));
+        self.add_clause([!equal, at_least]);
+        self.add_clause([!equal, at_most]);
+        self.add_clause([!at_least, !at_most, equal]);
+        equal
     }
 
     /// Makes a literal true for good. Only at the root.
@@ -136,38 +144,17 @@ impl Engine {
         }
     }
 
-    /// Requires `guard → left ≤ right`.
-    pub fn add_at_most(&mut self, left: View, right: View, guard: Lit) {
-        let store = &self.store;
-        if store.is_false(guard) || store.max(left) <= store.min(right) {
-            return;
+    pub fn add_equivalence(&mut self, left: Lit, right: Lit) {
+        self.add_clause([!left, right]);
+        self.add_clause([left, !right]);
+    }
+
+    /// Requires `guard → to ≥ from + weight`, for two different signed variables.
+    pub fn add_edge(&mut self, from: Signed, to: Signed, weight: i64, guard: Lit) {
+        for var in [from.var(), to.var(), guard.var()] {
+            self.progress.note_edge(var);
         }
-        let guard = if store.is_true(guard) { Lit::TRUE } else { guard };
-        let weight = left.offset - right.offset;
-        match (store.value(left), store.value(right)) {
-            (Some(value), _) => self.add_clause([!guard, right.at_least(value)]),
-            (_, Some(value)) => self.add_clause([!guard, left.at_most(value)]),
-            // Clauses cost nothing until they are nearly false.
-            _ if left.var() != right.var()
-                && [left, right].iter().any(|&v| store.max(v) - store.min(v) == 1) =>
-            {
-                let (small, large) = if store.max(left) - store.min(left) == 1 {
-                    (left, right)
-                } else {
-                    (-right, -left)
-                };
-                for bound in store.min(small)..=store.max(small) {
-                    self.add_clause([!guard, small.at_most(bound - 1), large.at_least(bound)]);
-                }
-            }
-            _ if left.signed != right.signed => {
-                [left, right].iter().for_each(|view| self.progress.note_edge(view.var()));
-                self.progress.note_edge(guard.var());
-                self.edges.add(left.signed, right.signed, weight, guard);
-            }
-            _ if weight > 0 => self.assert(!guard),
-            _ => {}
-        }
+        self.edges.add(from, to, weight, guard);
     }
 
     /// Requires `left ≠ right`, for views of two different words with the same sign.
@@ -175,7 +162,8 @@ impl Engine {
         self.not_equal.add(&self.store, left, right);
     }
 
-    /// Adds a propagator that runs while `guard` is true. The guard joins its stored reasons.
+    /// Adds a propagator that narrows domains while `guard` is true, and makes an open guard false
+    /// where it would fail. The guard joins its reasons.
     pub fn add_propagator(
         &mut self,
         propagator: impl Propagate + 'static,

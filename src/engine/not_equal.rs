@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Fallible, Store, View};
+use super::{Fallible, Store};
+use crate::literal::View;
 
 /// Everything that one variable's value forbids in another's word.
 #[derive(Clone, Copy)]
@@ -26,10 +27,10 @@ pub(super) struct NotEqual {
 }
 
 impl NotEqual {
-    /// Both views are of words, of different variables, and have the same sign.
+    /// Both views are of words, of different variables, unscaled and with the same sign.
     pub fn add(&mut self, store: &Store, left: View, right: View) {
         for (from, to) in [(left, right), (right, left)] {
-            let clash = to.underlying(from.signed.orient(store.bases[from.var()]) + from.offset);
+            let clash = to.underlying(from.value_at(store.bases[from.var()]));
             let distance = clash - store.bases[to.var()];
             if distance.abs() >= 64 {
                 continue;
@@ -37,7 +38,8 @@ impl NotEqual {
             if self.neighbours.len() <= from.var() {
                 self.neighbours.resize(from.var() + 1, vec![]);
             }
-            let (list, var) = (&mut self.neighbours[from.var()], to.var() as u32);
+            let list = &mut self.neighbours[from.var()];
+            let var = to.var() as u32;
             let place = *self.places.entry((from.var() as u32, var)).or_insert_with(|| {
                 list.push(Neighbour { var, pattern: 0 });
                 list.len() - 1
@@ -57,20 +59,9 @@ impl NotEqual {
     /// Takes what the fixed variable `var` forbids out of its neighbours.
     #[inline]
     pub fn propagate(&self, store: &mut Store, var: usize) -> Fallible {
-        let (bit, neighbours) = (store.words[var].trailing_zeros() % 64, self.of(var));
+        let bit = store.words[var].trailing_zeros() % 64;
+        let neighbours = self.of(var);
         store.work += neighbours.len() as u64;
         neighbours.iter().try_for_each(|to| store.keep_bits(to.var as usize, !to.forbidden_by(bit)))
-    }
-
-    /// Like `propagate`, but only compares `var` with neighbours that are fixed too.
-    pub fn check(&self, store: &mut Store, var: usize) -> Fallible {
-        let (bit, neighbours) = (store.words[var].trailing_zeros() % 64, self.of(var));
-        store.work += neighbours.len() as u64;
-        for to in neighbours {
-            if store.words[to.var as usize].is_power_of_two() {
-                store.keep_bits(to.var as usize, !to.forbidden_by(bit))?;
-            }
-        }
-        Ok(())
     }
 }

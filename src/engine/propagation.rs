@@ -1,8 +1,9 @@
 //! The propagation loop. The trail is its queue of events: edges, clauses and `≠` run straight
 //! from it, and propagators run when it is drained.
 
-use super::holes::Removal;
-use super::{Engine, Failure, Fallible, Limit, MAX_VALUE, Signed, View};
+use super::representation::Removal;
+use super::{Engine, Failure, Fallible, Limit};
+use crate::literal::{MAX_VALUE, Signed, View};
 
 /// Why a propagation ended before its fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,22 +37,18 @@ impl From<Failure> for Halt {
     }
 }
 
-/// How far the consequences of a change are followed.
-#[derive(Clone, Copy)]
-pub struct Reach {
-    /// Changes to variables below this one wake nothing.
-    pub muted: usize,
-}
-
-impl Reach {
-    pub const FIXPOINT: Reach = Reach { muted: 0 };
-}
-
 const WORK_BETWEEN_POLLS: u64 = 1 << 16;
 const MAX_TRAIL: usize = 1 << 24;
 /// Stands for an old bound when every listener must hear of the present one.
 const UNSEEN: i64 = -MAX_VALUE - 1;
 const NONE_SKIPPED: i64 = i64::MAX;
+
+/// What waits for the bounds of a variable, beside clauses. Most have nothing, which saves a look.
+#[derive(Clone, Copy, Default)]
+struct Listeners {
+    edges: bool,
+    propagators: bool,
+}
 
 /// How far the trails have been read.
 #[derive(Default)]
@@ -62,8 +59,8 @@ pub(super) struct Progress {
     skipped: Vec<i64>,
     /// By variable: whether anything but `≠` listens to it.
     heard: Vec<bool>,
-    /// By variable: whether it has edges, and propagators. Most have neither, which saves a look.
-    kinds: Vec<[bool; 2]>,
+    /// By variable.
+    listeners: Vec<Listeners>,
     next_poll: u64,
     /// Where the last failure arose: the variable being passed on, and the propagator if any.
     source: usize,
@@ -73,22 +70,22 @@ pub(super) struct Progress {
 impl Progress {
     pub fn add_variable(&mut self) {
         self.skipped.extend([NONE_SKIPPED; 2]);
-        self.kinds.push([false; 2]);
+        self.listeners.push(Listeners::default());
     }
 
     pub fn note_edge(&mut self, var: usize) {
-        self.kinds[var][0] = true;
+        self.listeners[var].edges = true;
     }
 
     pub fn note_propagator(&mut self, var: usize) {
-        self.kinds[var][1] = true;
+        self.listeners[var].propagators = true;
     }
 }
 
 impl Engine {
     /// Ends posting, and propagates every constraint for the first time.
     #[cold]
-    fn start(&mut self, reach: Reach) -> Result<(), Limit> {
+    fn start(&mut self) -> Result<(), Limit> {
         self.interrupt.check()?;
         let variables = self.store.variables();
         self.store.forget_root();
@@ -99,7 +96,7 @@ impl Engine {
             self.infeasible |= self.bound_rose(signed, UNSEEN).is_err();
             self.poll()?;
         }
-        for var in reach.muted..variables {
+        for var in 0..variables {
             if self.store.words[var].is_power_of_two() {
                 self.infeasible |= self.not_equal.propagate(&mut self.store, var).is_err();
             }
@@ -110,14 +107,14 @@ impl Engine {
     /// Passes on every change since the last call. After the first, only a learning search may
     /// add variables and constraints.
     #[inline]
-    pub fn propagate(&mut self, reach: Reach) -> Result<(), Halt> {
+    pub fn propagate(&mut self) -> Result<(), Halt> {
         if self.progress.heard.is_empty() {
-            self.start(reach)?;
+            self.start()?;
         }
         if self.infeasible {
             return Err(Halt::Failed);
         }
-        let result = self.run(reach);
+        let result = self.run();
         if self.store.level() == 0 {
             self.infeasible = result == Err(Halt::Failed);
             self.store.forget_root();
@@ -127,30 +124,34 @@ impl Engine {
     }
 
     #[inline]
-    fn run(&mut self, reach: Reach) -> Result<(), Halt> {
+    fn run(&mut self) -> Result<(), Halt> {
         self.edges.begin_propagation();
         loop {
             self.progress.culprit = None;
             while let Some(&removal) = self.store.removals.get(self.progress.removals) {
                 self.progress.removals += 1;
-                if removal.var as usize >= reach.muted {
-                    self.values_removed(removal)?;
-                }
+                self.values_removed(removal)?;
             }
             self.poll()?;
             if self.progress.changes < self.store.trail.len() {
-                self.next_change(reach)?;
+                self.next_change()?;
             } else if let Some(id) = self.queue.pop() {
                 self.progress.culprit = Some(id);
-                self.queue.run(id, &mut self.store)?;
+                let guard = self.queue.guard(id);
+                if self.store.is_true(guard) {
+                    self.queue.run(id, &mut self.store)?;
+                } else if !self.store.is_false(guard) {
+                    self.probe_guard(id)?;
+                }
             } else {
                 return Ok(());
             }
         }
     }
 
+    /// Now and then, looks at the limits.
     #[inline]
-    pub fn poll(&mut self) -> Result<(), Limit> {
+    fn poll(&mut self) -> Result<(), Limit> {
         if self.store.work >= self.progress.next_poll {
             self.interrupt.check()?;
             if self.store.trail.len().max(self.store.reasons.len() / 8) > MAX_TRAIL {
@@ -162,7 +163,8 @@ impl Engine {
         Ok(())
     }
 
-    fn next_change(&mut self, reach: Reach) -> Fallible {
+    /// Passes on the next raised bound, unless a later change raises it further.
+    fn next_change(&mut self) -> Fallible {
         let position = self.progress.changes;
         self.progress.changes += 1;
         let change = &self.store.trail[position];
@@ -174,7 +176,7 @@ impl Engine {
             return Ok(());
         }
         *skipped = NONE_SKIPPED;
-        if signed.var() < reach.muted { Ok(()) } else { self.bound_rose(signed, old_bound) }
+        self.bound_rose(signed, old_bound)
     }
 
     #[inline]
@@ -182,12 +184,12 @@ impl Engine {
         self.progress.source = signed.var();
         self.store.work += 4;
         self.store.sync_value_literals(signed, old_bound)?;
-        let [has_edges, has_propagators] = self.progress.kinds[signed.var()];
-        if has_edges {
+        let listeners = self.progress.listeners[signed.var()];
+        if listeners.edges {
             self.edges.propagate(&mut self.store, signed)?;
         }
         self.clauses.propagate(&mut self.store, signed, old_bound)?;
-        if has_propagators {
+        if listeners.propagators {
             self.queue.bound_rose(&self.store, signed);
         }
         let owner = self.store.owner(signed.var());
@@ -221,23 +223,6 @@ impl Engine {
         Ok(())
     }
 
-    /// Wakes every constraint on a fixed variable whose changes are muted. With `check_only`,
-    /// `≠` leaves open domains alone.
-    #[inline]
-    pub fn wake_constraints_on(&mut self, var: usize, check_only: bool) -> Fallible {
-        (self.progress.source, self.progress.culprit) = (var, None);
-        if check_only {
-            self.not_equal.check(&mut self.store, var)?;
-        } else {
-            self.not_equal.propagate(&mut self.store, var)?;
-        }
-        if self.progress.heard[var] {
-            self.bound_rose(Signed::of(var), UNSEEN)?;
-            self.bound_rose(-Signed::of(var), UNSEEN)?;
-        }
-        Ok(())
-    }
-
     /// Undoes every level above `level`.
     #[inline]
     pub fn backtrack(&mut self, level: usize) {
@@ -253,11 +238,18 @@ impl Engine {
     #[cfg(test)]
     pub fn find_sleeper(&mut self, is_chosen: impl Fn(&str) -> bool) -> Option<&'static str> {
         let changes = self.store.changes();
-        (0..self.queue.len()).find_map(|id| {
-            let name = Some(self.queue.propagator(id).name()).filter(|name| is_chosen(name))?;
-            (self.queue.run(id, &mut self.store).is_err() || self.store.changes() > changes)
-                .then_some(name)
-        })
+        let mut named = (0..).zip(self.queue.names());
+        let sleeper = named.find(|&(id, name)| {
+            is_chosen(name)
+                && self.store.is_true(self.queue.guard(id))
+                && (self.queue.run(id, &mut self.store).is_err() || self.store.changes() > changes)
+        });
+        sleeper.map(|(_, name)| name)
+    }
+
+    #[cfg(test)]
+    pub fn propagator_names(&self) -> Vec<&'static str> {
+        self.queue.names()
     }
 
     /// Calls `blame` with the variables of the constraint that failed last.

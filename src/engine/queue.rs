@@ -4,22 +4,27 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::{Fallible, Lit, Signed, Store, View};
+use super::{Fallible, Past, Store};
+use crate::literal::{Lit, Signed, View};
 
 /// Narrows domains on behalf of one constraint. It must fail if all its variables are fixed and the
 /// constraint is broken. It runs again after its own changes, so it need not reach a fixpoint.
 pub trait Propagate: Send {
     fn propagate(&mut self, store: &mut Store) -> Fallible;
 
+    /// Called before `propagate`, with the tags of those `Wake::Notice`s that have happened since
+    /// the last run and are not undone. A tag may repeat.
+    fn notice(&mut self, _store: &mut Store, _tags: &[u32]) {}
+
+    /// Adds literals that were true in `past` and imply `lit`. That is a literal which was given
+    /// to `Store::infer_lazily` with this hint, or a weaker one on the same signed variable.
+    fn explain(&self, _past: Past, _lit: Lit, _hint: u32, _why: &mut Vec<Lit>) {
+        unreachable!("this propagator gives its reasons at once");
+    }
+
     #[cfg(test)]
     fn name(&self) -> &'static str {
         std::any::type_name::<Self>()
-    }
-
-    /// Explains a literal given to `Store::infer_lazily`, or a weaker one, by the bounds that held
-    /// before trail position `position`.
-    fn explain(&self, _store: &Store, _lit: Lit, _position: usize, _why: &mut Vec<Lit>) {
-        unreachable!("this propagator gives its reasons at once");
     }
 }
 
@@ -28,10 +33,23 @@ pub trait Propagate: Send {
 pub enum Wake {
     /// The view's lower bound rose.
     Min(View),
+    /// Like `Min`, and `Propagate::notice` gets this tag. Only for a propagator without a guard.
+    Notice(View, u32),
     Bounds(View),
     Fixed(View),
     /// The view lost any value.
     Domain(View),
+}
+
+impl Wake {
+    fn view(self) -> View {
+        let (Wake::Min(view)
+        | Wake::Notice(view, _)
+        | Wake::Bounds(view)
+        | Wake::Fixed(view)
+        | Wake::Domain(view)) = self;
+        view
+    }
 }
 
 /// Cheaper propagators run first.
@@ -42,23 +60,53 @@ pub enum Cost {
     High,
 }
 
+/// What a run costs on the work clock, before its variables are counted.
+const WORK_PER_RUN: u64 = 4;
+
 struct Entry {
     propagator: Box<dyn Propagate>,
-    /// It runs only while this is true.
+    /// It narrows domains only while this is true.
     guard: Lit,
     scope: SmallVec<u32, 4>,
+    /// The tags for its next run.
+    tags: Vec<u32>,
+    /// What a run costs on the work clock, apart from what the propagator adds itself.
+    work: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Notice {
+    propagator: u32,
+    tag: u32,
 }
 
 type Subscribers = SmallVec<u32, 4>;
 
+/// The propagators that wait to run, each at most once.
+#[derive(Default)]
+struct Waiting {
+    /// Both by propagator.
+    costs: Vec<Cost>,
+    is_queued: Vec<bool>,
+    by_cost: [VecDeque<u32>; 3],
+}
+
+impl Waiting {
+    #[inline]
+    fn push(&mut self, id: u32) {
+        if !std::mem::replace(&mut self.is_queued[id as usize], true) {
+            self.by_cost[self.costs[id as usize] as usize].push_back(id);
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Queue {
     entries: Vec<Entry>,
-    costs: Vec<Cost>,
-    queued: Vec<bool>,
-    waiting: [VecDeque<u32>; 3],
-    /// By signed variable.
+    waiting: Waiting,
+    /// Both by signed variable. `notices` ends at the last one that has any.
     on_min: Vec<Subscribers>,
+    notices: Vec<SmallVec<Notice, 2>>,
     /// Both by variable.
     on_fixed: Vec<Subscribers>,
     on_hole: Vec<Subscribers>,
@@ -80,93 +128,116 @@ impl Queue {
     ) -> u32 {
         let id = self.entries.len() as u32;
         let mut scope = SmallVec::new();
-        for wake in wakes.chain([Wake::Min(guard.signed().into())]) {
-            let (Wake::Min(view) | Wake::Bounds(view) | Wake::Fixed(view) | Wake::Domain(view)) =
-                wake;
-            if view.var() == 0 {
-                continue;
-            }
-            scope.push(view.var() as u32);
-            if let Wake::Min(_) | Wake::Bounds(_) | Wake::Domain(_) = wake {
-                self.on_min[view.signed.index()].push(id);
-            }
-            if let Wake::Bounds(_) | Wake::Domain(_) = wake {
-                self.on_min[(-view.signed).index()].push(id);
-            }
-            match wake {
-                Wake::Fixed(_) => self.on_fixed[view.var()].push(id),
-                Wake::Domain(_) => self.on_hole[view.var()].push(id),
-                _ => {}
-            }
+        let mut work = WORK_PER_RUN;
+        let wakes = wakes.chain([Wake::Min(guard.signed().into())]);
+        for wake in wakes.filter(|wake| wake.view().var() != 0) {
+            let is_notice = matches!(wake, Wake::Notice(..));
+            debug_assert!(!is_notice || guard == Lit::TRUE);
+            scope.push(wake.view().var() as u32);
+            work += u64::from(!is_notice);
+            self.subscribe(id, wake);
         }
-        self.entries.push(Entry { propagator, guard, scope });
-        self.costs.push(cost);
-        self.queued.push(true);
-        self.waiting[cost as usize].push_back(id);
+        self.entries.push(Entry { propagator, guard, scope, tags: vec![], work });
+        self.waiting.costs.push(cost);
+        self.waiting.is_queued.push(false);
+        self.waiting.push(id);
         id
     }
 
+    fn subscribe(&mut self, id: u32, wake: Wake) {
+        let signed = wake.view().signed;
+        match wake {
+            Wake::Min(_) => self.on_min[signed.index()].push(id),
+            Wake::Notice(_, tag) => {
+                self.notices.resize(self.notices.len().max(signed.index() + 1), SmallVec::new());
+                self.notices[signed.index()].push(Notice { propagator: id, tag });
+            }
+            Wake::Bounds(view) => {
+                self.subscribe(id, Wake::Min(view));
+                self.subscribe(id, Wake::Min(-view));
+            }
+            Wake::Fixed(_) => self.on_fixed[signed.var()].push(id),
+            Wake::Domain(view) => {
+                self.subscribe(id, Wake::Bounds(view));
+                self.on_hole[signed.var()].push(id);
+            }
+        }
+    }
+
     pub fn degree(&self, signed: Signed) -> usize {
-        self.on_min[signed.index()].len() + self.on_fixed[signed.var()].len()
+        let notices = self.notices.get(signed.index()).map_or(0, SmallVec::len);
+        self.on_min[signed.index()].len() + notices + self.on_fixed[signed.var()].len()
     }
 
     pub fn scope(&self, id: u32) -> &[u32] {
         &self.entries[id as usize].scope
     }
 
-    pub fn propagator(&self, id: u32) -> &dyn Propagate {
-        self.entries[id as usize].propagator.as_ref()
+    #[inline]
+    pub fn guard(&self, id: u32) -> Lit {
+        self.entries[id as usize].guard
     }
 
     #[inline]
     pub fn bound_rose(&mut self, store: &Store, signed: Signed) {
-        self.wake(|queue| &queue.on_min[signed.index()]);
-        if !self.on_fixed[signed.var()].is_empty() && store.value(signed.into()).is_some() {
-            self.wake(|queue| &queue.on_fixed[signed.var()]);
+        self.on_min[signed.index()].iter().for_each(|&id| self.waiting.push(id));
+        if let Some(notices) = self.notices.get(signed.index()) {
+            for &Notice { propagator, tag } in notices {
+                self.entries[propagator as usize].tags.push(tag);
+                self.waiting.push(propagator);
+            }
+        }
+        let on_fixed = &self.on_fixed[signed.var()];
+        if !on_fixed.is_empty() && store.value(signed.into()).is_some() {
+            on_fixed.iter().for_each(|&id| self.waiting.push(id));
         }
     }
 
     #[inline]
     pub fn value_removed(&mut self, var: usize) {
-        self.wake(|queue| &queue.on_hole[var]);
-    }
-
-    #[inline]
-    fn wake(&mut self, subscribers: impl Fn(&Self) -> &Subscribers) {
-        for place in 0..subscribers(self).len() {
-            let id = subscribers(self)[place];
-            if !std::mem::replace(&mut self.queued[id as usize], true) {
-                self.waiting[self.costs[id as usize] as usize].push_back(id);
-            }
-        }
-    }
-
-    #[cfg(test)]
-    pub fn len(&self) -> u32 {
-        self.entries.len() as u32
+        self.on_hole[var].iter().for_each(|&id| self.waiting.push(id));
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
-        let id = self.waiting.iter_mut().find_map(VecDeque::pop_front)?;
-        self.queued[id as usize] = false;
+        let id = self.waiting.by_cost.iter_mut().find_map(VecDeque::pop_front)?;
+        self.waiting.is_queued[id as usize] = false;
         Some(id)
     }
 
+    /// Its guard must be true.
+    #[inline]
     pub fn run(&mut self, id: u32, store: &mut Store) -> Fallible {
         let entry = &mut self.entries[id as usize];
-        if !store.is_true(entry.guard) {
-            return Ok(());
+        store.work += entry.work;
+        if !entry.tags.is_empty() {
+            entry.propagator.notice(store, &entry.tags);
+            entry.tags.clear();
         }
-        store.work += 4 + entry.scope.len() as u64;
-        (store.guard, store.running) = (entry.guard, id);
+        store.guard = entry.guard;
+        store.running = id;
         let result = entry.propagator.propagate(store);
         store.guard = Lit::TRUE;
         result
     }
 
+    pub fn explain(&self, id: u32, past: Past, lit: Lit, hint: u32, why: &mut Vec<Lit>) {
+        let entry = &self.entries[id as usize];
+        entry.propagator.explain(past, lit, hint, why);
+        if entry.guard != Lit::TRUE {
+            why.push(entry.guard);
+        }
+    }
+
     #[inline]
     pub fn clear(&mut self) {
-        while self.pop().is_some() {}
+        while let Some(id) = self.pop() {
+            self.entries[id as usize].tags.clear();
+        }
+    }
+
+    #[cfg(test)]
+    pub fn names(&self) -> Vec<&'static str> {
+        self.entries.iter().map(|entry| entry.propagator.name()).collect()
     }
 }

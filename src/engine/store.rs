@@ -2,8 +2,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::holes::{Holes, Removal};
-use super::{Lit, Signed, View};
+use super::representation::{Holes, Removal, Sparse};
+use super::reversible::Reversibles;
+use crate::literal::{Lit, LowerBounds, Signed, View};
 
 /// A domain would have become empty. The store remembers why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +25,24 @@ pub enum Reason {
     BlockedEdge(u32),
     /// The literals from this place in `Store::reasons`, up to the next `Lit::FALSE`.
     Stored(u32),
-    /// This propagator explains it on demand.
+    /// A propagator explains it on demand. This place in `Store::reasons` holds its `Deferral`.
     Deferred(u32),
+}
+
+/// What is kept of an inference whose reason is not worked out yet.
+pub(super) struct Deferral {
+    pub propagator: u32,
+    pub hint: u32,
+}
+
+impl Deferral {
+    fn word(self) -> Lit {
+        Lit::from_bits(i64::from(self.propagator) << 32 | i64::from(self.hint))
+    }
+
+    pub fn read(word: Lit) -> Self {
+        Deferral { propagator: (word.to_bits() >> 32) as u32, hint: word.to_bits() as u32 }
+    }
 }
 
 /// One raised bound.
@@ -45,6 +62,7 @@ struct Level {
     changes: usize,
     removals: usize,
     reasons: usize,
+    overwrites: usize,
 }
 
 pub(super) const NO_CHANGE: u32 = u32::MAX;
@@ -61,7 +79,8 @@ pub struct Store {
     pub(super) bases: Vec<i64>,
     pub(super) words: Vec<u64>,
     pub(super) bitsets: Vec<FixedBitSet>,
-    pub(super) lists: Vec<Box<[i64]>>,
+    pub(super) sparse: Vec<Sparse>,
+    pub reversibles: Reversibles,
     pub(super) trail: Vec<Change>,
     pub(super) removals: Vec<Removal>,
     pub(super) reasons: Vec<Lit>,
@@ -69,6 +88,7 @@ pub struct Store {
     learning: bool,
     /// The guard of the running propagator, which is part of every reason that it gives.
     pub(super) guard: Lit,
+    /// The running propagator.
     pub(super) running: u32,
     /// The literal that could not be made true, and the reason that called for it.
     pub(super) failure: (Lit, Reason),
@@ -85,7 +105,8 @@ impl Store {
             bases: vec![],
             words: vec![],
             bitsets: vec![],
-            lists: vec![],
+            sparse: vec![],
+            reversibles: Reversibles::default(),
             trail: vec![],
             removals: vec![],
             reasons: vec![],
@@ -115,17 +136,23 @@ impl Store {
         self.learning
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lower(&self, signed: Signed) -> i64 {
         match self.lower[signed.index()] {
-            IN_WORD => self.lower_in_word(signed, self.words[signed.var()]),
+            IN_WORD => self.lower_of_word(signed),
             bound => bound,
         }
     }
 
+    /// Kept apart, so that `lower` is small enough to be inlined everywhere.
+    #[inline(never)]
+    fn lower_of_word(&self, signed: Signed) -> i64 {
+        self.lower_in_word(signed, self.words[signed.var()])
+    }
+
     #[inline]
     pub fn min(&self, view: View) -> i64 {
-        self.lower(view.signed) + view.offset
+        self.lower(view.signed) * i64::from(view.scale) + view.offset
     }
 
     #[inline]
@@ -136,16 +163,15 @@ impl Store {
     /// The view's value, if only one is left.
     #[inline]
     pub fn value(&self, view: View) -> Option<i64> {
-        let min = self.min(view);
-        (min == self.max(view)).then_some(min)
+        (self.lower(view.signed) == -self.lower(-view.signed)).then(|| self.min(view))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_true(&self, lit: Lit) -> bool {
         self.lower(lit.signed()) >= lit.bound()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_false(&self, lit: Lit) -> bool {
         -self.lower(-lit.signed()) < lit.bound()
     }
@@ -180,17 +206,28 @@ impl Store {
             let mut reasons = std::mem::take(&mut self.reasons);
             reason = Reason::Stored(reasons.len() as u32);
             explain(self, &mut reasons);
+            // No reason has a false literal, so one can mark its end.
             reasons.extend([self.guard, Lit::FALSE]);
             self.reasons = reasons;
         }
         self.set(lit, reason)
     }
 
-    /// Makes `lit` true, and leaves the reason to the running propagator's `explain`.
-    pub fn infer_lazily(&mut self, lit: Lit) -> Fallible {
-        self.set(lit, Reason::Deferred(self.running))
+    /// Makes `lit` true. If a conflict needs the reason, the running propagator's `explain` is
+    /// asked for it, with `hint`.
+    #[inline]
+    pub fn infer_lazily(&mut self, lit: Lit, hint: u32) -> Fallible {
+        if self.is_true(lit) {
+            return Ok(());
+        }
+        let reason = Reason::Deferred(self.reasons.len() as u32);
+        if self.learning {
+            self.reasons.push(Deferral { propagator: self.running, hint }.word());
+        }
+        self.set(lit, reason)
     }
 
+    /// To fail is to infer what is always false.
     pub fn fail_with(&mut self, explain: impl FnOnce(&Store, &mut Vec<Lit>)) -> Fallible {
         self.infer_with(Lit::FALSE, explain)
     }
@@ -202,8 +239,10 @@ impl Store {
     #[inline]
     pub(super) fn set(&mut self, lit: Lit, reason: Reason) -> Fallible {
         match self.holes[lit.var()] {
-            Holes::None | Holes::Literals(_) | Holes::ValueOf(_) => self.raise(lit, reason),
-            _ => self.set_past_holes(lit, reason),
+            Holes::None | Holes::Literals(_) | Holes::ValueOf(_) | Holes::SparseValueOf(_) => {
+                self.raise(lit, reason)
+            }
+            Holes::Sparse(_) | Holes::Word | Holes::Bits(_) => self.set_past_holes(lit, reason),
         }
     }
 
@@ -247,6 +286,7 @@ impl Store {
             changes: self.trail.len(),
             removals: self.removals.len(),
             reasons: self.reasons.len(),
+            overwrites: self.reversibles.overwrites(),
         });
     }
 
@@ -271,6 +311,7 @@ impl Store {
         self.trail.truncate(start.changes);
         self.restore_removals(start.removals);
         self.reasons.truncate(start.reasons);
+        self.reversibles.restore(start.overwrites);
         self.levels.truncate(level);
     }
 
@@ -282,6 +323,7 @@ impl Store {
         }
         self.removals.clear();
         self.reasons.clear();
+        self.reversibles.forget();
     }
 
     /// The trail position at which a true literal became true, or `None` if it holds at the root.
@@ -296,14 +338,11 @@ impl Store {
             position = change.previous as usize;
         }
     }
+}
 
-    /// The lower bound of `signed` just before the change at `position`.
-    pub fn lower_before(&self, signed: Signed, position: usize) -> i64 {
-        let (mut bound, mut at) = (self.lower(signed), self.latest[signed.index()]);
-        while at != NO_CHANGE && at as usize >= position {
-            let change = &self.trail[at as usize];
-            (bound, at) = (change.old_bound, change.previous);
-        }
-        bound
+impl LowerBounds for Store {
+    #[inline]
+    fn lower(&self, signed: Signed) -> i64 {
+        self.lower(signed)
     }
 }

@@ -1,8 +1,9 @@
 //! One Boolean per value, kept in step with the bounds. With them, every fact about a domain is a
 //! bound on some variable, which is all that learning understands.
 
-use super::holes::Holes;
-use super::{Fallible, Lit, Signed, Store, View};
+use super::representation::Holes;
+use super::{Fallible, Store};
+use crate::literal::{Lit, Signed, View};
 
 impl Store {
     /// Ties `var` to the fresh Booleans from `first` on, one for each value between its bounds.
@@ -12,14 +13,35 @@ impl Store {
         self.holes[first..].fill(Holes::ValueOf(var as u32));
     }
 
-    /// The literal for `view = value`, if the variable has such literals.
+    /// Makes the fresh Boolean `equal` the literal of one value of a sparse variable.
+    pub(super) fn add_sparse_literal(&mut self, var: usize, value: i64, equal: Lit) {
+        self.make_sparse(var).literals.insert(value, equal);
+        self.holes[equal.var()] = Holes::SparseValueOf(var as u32);
+    }
+
+    /// The literal for `view = value`, if there is one.
     #[inline]
     pub fn value_literal(&self, view: View, value: i64) -> Option<Lit> {
-        let Holes::Literals(first) = self.holes[view.var()] else { return None };
-        let offset = view.underlying(value) - self.bases[view.var()];
-        let boolean = usize::try_from(offset).ok()? + first as usize;
-        (self.holes.get(boolean) == Some(&Holes::ValueOf(view.var() as u32)))
-            .then(|| Signed::of(boolean).at_least(1))
+        let var = view.var();
+        match self.holes[var] {
+            Holes::Literals(first) if view.can_equal(value) => {
+                let offset = view.underlying(value) - self.bases[var];
+                let boolean = usize::try_from(offset).ok()? + first as usize;
+                let is_own = self.holes.get(boolean) == Some(&Holes::ValueOf(var as u32));
+                is_own.then(|| Signed::of(boolean).at_least(1))
+            }
+            Holes::Sparse(place) if view.can_equal(value) => {
+                self.sparse[place as usize].literals.get(&view.underlying(value)).copied()
+            }
+            _ => None,
+        }
+    }
+
+    /// For each Boolean from `first` on: whether it is not false.
+    #[inline]
+    pub(super) fn may_be_true(&self, first: usize) -> impl Iterator<Item = bool> {
+        let (bounds, _) = self.lower[Signed::of(first).index()..].as_chunks();
+        bounds.iter().map(|&[_, negated_max]| negated_max < 0)
     }
 
     /// A literal that means `view = value` within the present domain, if one exists already.
@@ -36,18 +58,20 @@ impl Store {
     pub fn value_bits(&self, view: View) -> u64 {
         let (min, max) = (self.min(view), self.max(view));
         let add = |bits: u64, value: i64, is_there: bool| bits | u64::from(is_there) << value;
-        match self.value_literal(view, min).filter(|_| !view.signed.is_negated()) {
-            Some(first) => (min..=max)
-                .zip(self.lower[2 * first.var()..].as_chunks::<2>().0)
-                .fold(0, |bits, (value, bounds)| add(bits, value, bounds[1] < 0)),
-            None => (min..=max).fold(0, |bits, value| add(bits, value, self.contains(view, value))),
+        if view.is_shift()
+            && self.tracks_values(view)
+            && let Some(first) = self.value_literal(view, min)
+        {
+            let values = (min..=max).zip(self.may_be_true(first.var()));
+            return values.fold(0, |bits, (value, is_there)| add(bits, value, is_there));
         }
+        (min..=max).fold(0, |bits, value| add(bits, value, self.contains(view, value)))
     }
 
     /// The variable that a value's Boolean belongs to; for any other variable, itself.
     pub fn owner(&self, var: usize) -> usize {
         match self.holes[var] {
-            Holes::ValueOf(owner) => owner as usize,
+            Holes::ValueOf(owner) | Holes::SparseValueOf(owner) => owner as usize,
             _ => var,
         }
     }
@@ -73,7 +97,8 @@ impl Store {
     fn sync_from_boolean(&mut self, boolean: usize, owner: usize) -> Fallible {
         let Holes::Literals(first) = self.holes[owner] else { return Ok(()) };
         let value = self.bases[owner] + (boolean - first as usize) as i64;
-        let (view, equal) = (View::of(owner), Signed::of(boolean).at_least(1));
+        let view = View::of(owner);
+        let equal = Signed::of(boolean).at_least(1);
         for (side, edge) in [(view, value), (-view, -value)] {
             if self.is_true(equal) {
                 self.infer(side.at_least(edge), [equal])?;
@@ -106,25 +131,19 @@ impl Store {
         }
     }
 
-    /// A true literal that rules out a value which the view no longer has.
-    pub fn absence(&self, view: View, value: i64) -> Lit {
-        match self.value_literal(view, value).filter(|&equal| self.is_false(equal)) {
-            Some(equal) => !equal,
-            None if value < self.min(view) => view.at_least(value + 1),
-            None if value > self.max(view) => view.at_most(value - 1),
-            // The value was never declared.
-            None => Lit::TRUE,
-        }
-    }
-
     /// Adds true literals that describe the view's whole domain.
     pub fn explain_domain(&self, view: View, why: &mut Vec<Lit>) {
+        let view = View::of(view.var());
         if self.value(view).is_some() {
             return self.explain_value(view, why);
         }
         why.extend([self.min_lit(view), self.max_lit(view)]);
-        if self.tracks_values(view) {
-            let holes = (self.min(view)..=self.max(view)).filter(|&v| !self.contains(view, v));
+        let span = self.min(view)..=self.max(view);
+        if let Some(sparse) = self.sparse(view.var()) {
+            let unequal = sparse.literals.range(span).map(|(_, &equal)| !equal);
+            why.extend(unequal.filter(|&lit| self.is_true(lit)));
+        } else if self.tracks_values(view) {
+            let holes = span.filter(|&value| !self.contains(view, value));
             why.extend(holes.map(|value| self.absence(view, value)));
         }
     }

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Lit, Signed, Store};
+use super::Store;
+use crate::literal::{Lit, Signed};
 
 #[derive(Clone, Copy)]
 pub struct Watch {
@@ -79,7 +80,8 @@ impl Watches {
     pub fn clear(&mut self, store: &Store) {
         let mut old = std::mem::take(&mut self.lists);
         for (index, layout) in self.layouts.iter_mut().enumerate() {
-            let (signed, own) = (Signed::from_index(index), &mut old[layout.all()]);
+            let signed = Signed::from_index(index);
+            let own = &mut old[layout.all()];
             let origin = store.lower(signed) + 1;
             let reach = (-store.lower(-signed) - origin).max(0);
             let wanted =

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use crate::{Condition, Domains, Expr, Fact, Failure, Model, Propagator, Task, Var};
+use crate::propagators::Thresholds;
+use crate::{Condition, Domains, Expr, Fact, Failure, Model, Propagator, Solver, Task, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -25,6 +26,39 @@ pub enum Kind {
     Disjunctive,
     Cumulative,
     Circuit,
+    /// Equations and equivalences that name other things, as a compiled model has them.
+    Definition,
+    /// The constraint in `Case::given`.
+    Given,
+}
+
+pub const KINDS: [Kind; 16] = {
+    use Kind::*;
+    [
+        Comparison,
+        Linear,
+        AllDifferent,
+        Table,
+        Predicate,
+        Custom,
+        Logic,
+        Extremum,
+        Element,
+        Product,
+        Division,
+        Precedence,
+        Disjunctive,
+        Cumulative,
+        Circuit,
+        Definition,
+    ]
+};
+
+/// A constraint on a list of any length: how to ask for it, and what it should mean.
+#[derive(Clone, Copy)]
+pub struct Given {
+    pub build: fn(Vec<Expr>) -> Condition,
+    pub meaning: fn(&[i64]) -> bool,
 }
 
 type Meaning<T> = Rc<dyn Fn(&[i64]) -> T>;
@@ -35,7 +69,10 @@ pub struct Case {
     pub seed: u64,
     pub model: Model,
     pub vars: Vec<Var>,
+    /// The variables after this many are helpers.
+    pub projected: usize,
     kind: Kind,
+    given: Option<Given>,
     domains: Vec<Vec<i64>>,
     rules: Vec<Meaning<bool>>,
     rng: Rng,
@@ -102,27 +139,45 @@ fn constant(value: i64) -> Number {
 }
 
 impl Case {
-    pub fn random(kind: Kind, seed: u64) -> Case {
-        let (model, rng) = (Model::new(), Rng::with_seed(seed << 8 | kind as u64));
-        let mut case =
-            Case { seed, model, vars: vec![], kind, domains: vec![], rules: vec![], rng };
+    pub fn random(kind: Kind, given: Option<Given>, seed: u64) -> Case {
+        let rng = Rng::with_seed(seed << 8 | kind as u64);
+        let model = Model::new();
+        let mut case = Case {
+            seed,
+            model,
+            vars: vec![],
+            projected: 0,
+            kind,
+            given,
+            domains: vec![],
+            rules: vec![],
+            rng,
+        };
         let is_shop =
             matches!(kind, Kind::Disjunctive | Kind::Cumulative) && seed.is_multiple_of(3);
         let is_crowd = kind == Kind::AllDifferent && seed.is_multiple_of(3);
-        for _ in
-            0..if is_shop || is_crowd { 4 + usize::from(is_crowd) } else { case.rng.usize(1..=4) }
-        {
+        let variables = match kind {
+            _ if is_crowd => 5,
+            _ if is_shop => 4,
+            Kind::Definition => 6,
+            _ => case.rng.usize(1..=4),
+        };
+        case.projected = if kind == Kind::Definition { case.rng.usize(..=3) } else { variables };
+        for index in 0..variables {
+            let rng = &mut case.rng;
             let domain = if is_crowd {
-                (0..case.rng.usize(2..6))
-                    .map(|_| case.rng.i64(0..6))
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect()
+                let values = BTreeSet::from_iter((0..rng.usize(2..6)).map(|_| rng.i64(0..6)));
+                values.into_iter().collect()
             } else if is_shop {
-                (case.rng.i64(0..3)..case.rng.i64(5..9)).collect()
+                (rng.i64(0..3)..rng.i64(5..9)).collect()
+            } else if kind == Kind::Definition && index % 2 == 1 {
+                vec![0, 1]
             } else {
                 case.domain()
             };
+            if index == case.projected {
+                case.model.begin_helpers();
+            }
             case.vars.push(case.model.int(domain.clone()));
             case.domains.push(domain);
         }
@@ -133,7 +188,7 @@ impl Case {
         } else {
             case.in_context(kind)
         }];
-        for _ in 0..case.rng.usize(..3) {
+        for _ in 0..case.rng.usize(..if kind == Kind::Definition { 5 } else { 3 }) {
             let other = if case.rng.bool() { kind } else { case.any_kind() };
             conditions.push(case.in_context(other));
         }
@@ -143,6 +198,24 @@ impl Case {
             case.rules.push(meaning);
         }
         case
+    }
+
+    /// Every other model gets the encodings that only large ones would.
+    pub fn thresholds(&self) -> Thresholds {
+        match self.seed % 4 {
+            0 | 1 => Thresholds::DEFAULT,
+            _ => Thresholds {
+                values: 0,
+                clause_words: 0,
+                ordered_tasks: 0,
+                summed_terms: 0,
+                paired_items: 2,
+            },
+        }
+    }
+
+    pub fn solver(&self) -> Solver<'_> {
+        self.model.solver().thresholds(self.thresholds())
     }
 
     /// The assignments that meet the chosen rules, in lexicographic order.
@@ -166,7 +239,7 @@ impl Case {
     }
 
     fn any_kind(&mut self) -> Kind {
-        *self.rng.choice(super::KINDS).unwrap()
+        *self.rng.choice(&KINDS).unwrap()
     }
 
     /// Ranges, constants, and holes in each of the ways that the store keeps them.
@@ -188,11 +261,15 @@ impl Case {
         (self.vars[index].into(), Rc::new(move |values| Some(values[index])))
     }
 
-    /// A constant, or any variable (so they repeat), perhaps negated or shifted.
+    /// A constant, or any variable (so they repeat), perhaps negated, scaled or shifted.
     fn simple(&mut self) -> Number {
         let (index, offset) = (self.rng.usize(..self.vars.len()), self.rng.i64(-2..=3));
         let x = self.variable(index);
-        match self.rng.u8(..10) {
+        match self.rng.u8(..11) {
+            10 => {
+                let factor = *self.rng.choice(&[-3, -2, 2, 3]).unwrap();
+                function(factor * &x.0 + offset, vec![x], move |a| Some(factor * a[0] + offset))
+            }
             0 | 1 => constant(offset),
             2 => function(offset - &x.0, vec![x], move |a| Some(offset - a[0])),
             3 | 4 => function(&x.0 + offset, vec![x], move |a| Some(a[0] + offset)),
@@ -318,6 +395,11 @@ impl Case {
             Kind::Custom => relation(crate::custom(items, Ascending), args, |a| {
                 a.windows(2).all(|pair| pair[0] <= pair[1])
             }),
+            Kind::Given => {
+                let Given { build, meaning } = self.given.unwrap();
+                relation(build(items), args, meaning)
+            }
+            Kind::Definition => self.definition(),
             Kind::Logic => self.logic(),
             Kind::Precedence => {
                 let [(first, a), (second, b)] = [self.task(None), self.task(None)];
@@ -330,6 +412,18 @@ impl Case {
                 self.compare(left)
             }
         }
+    }
+
+    fn definition(&mut self) -> Truth {
+        let index = self.rng.usize(..self.vars.len());
+        let name = self.variable(index);
+        if self.rng.bool() {
+            let other = self.argument();
+            return relation(name.0.eq(&other.0), vec![name, other], |a| a[0] == a[1]);
+        }
+        let kind = if self.rng.bool() { self.any_kind() } else { Kind::Comparison };
+        let (condition, meaning) = self.condition(kind);
+        (name.0.gt(0).iff(condition), Rc::new(move |values| (values[index] > 0) == meaning(values)))
     }
 
     fn logic(&mut self) -> Truth {

@@ -4,43 +4,70 @@
 mod explanations;
 mod generate;
 
-use generate::{Case, Kind};
+use std::collections::BTreeSet;
 
-use crate::{Error, Method, Order, Pick, Select, Solution, Status};
+use generate::{Case, Given, Kind};
+
+use crate::{Condition, Error, Expr, Method, Order, Pick, Select, Solution, Solver, Status};
 
 const METHODS: [Method; 4] = [Method::Backtrack, Method::Forward, Method::Propagate, Method::Learn];
 const ORDERS: [Order; 4] = [Order::Given, Order::FirstFail, Order::DomWdeg, Order::Auto];
 
-fn check(kind: Kind) {
-    let cases = std::env::var("CSP_CASES").map_or(300, |cases| cases.parse().unwrap());
+/// These reach what the first few hundred do not: a guard that is a bound on a hole of one of its
+/// constraint's own arguments.
+const RARE_SEEDS: [u64; 1] = [1691];
+
+/// Puts a constraint on lists of up to four items through every check. `meaning` says when it
+/// should hold, and must share no code with it.
+pub fn check_constraint(build: fn(Vec<Expr>) -> Condition, meaning: fn(&[i64]) -> bool) {
+    check_cases(Kind::Given, Some(Given { build, meaning }));
+}
+
+/// Returns the propagators that the models of this kind came to.
+fn check_cases(kind: Kind, given: Option<Given>) -> BTreeSet<&'static str> {
+    let cases = crate::seeds(300);
     let mut satisfiable = 0;
-    for seed in 0..cases {
-        let mut case = Case::random(kind, seed);
-        if case.model.solver().node_limit(0).count().is_err_and(|error| error == Error::Overflow) {
+    let mut propagators = BTreeSet::new();
+    for seed in cases.clone().chain(RARE_SEEDS) {
+        let mut case = Case::random(kind, given, seed);
+        if case.solver().node_limit(0).count().is_err_and(|error| error == Error::Overflow) {
             continue;
         }
         let expected = case.brute_force(|_| true);
         satisfiable += u64::from(!expected.is_empty());
         check_enumeration(&case, &expected);
-        explanations::check(&case, &expected);
+        propagators.extend(explanations::check_model(&case, &expected));
+        explanations::check_each_constraint(&case);
         check_conflict(&case, &expected);
         check_optimum(&mut case, &expected);
         check_declared_order(&mut case, &expected);
     }
-    assert!(satisfiable > cases / 5, "too few {kind:?} models have solutions to prove much");
+    assert!(satisfiable > cases.end / 5, "too few {kind:?} models have solutions to prove much");
+    propagators
 }
 
-fn check_enumeration(case: &Case, expected: &[Vec<i64>]) {
+/// What tells these solutions apart, which are in lexicographic order.
+fn projections(case: &Case, solutions: &[Vec<i64>]) -> Vec<Vec<i64>> {
+    let mut projections = Vec::from_iter(solutions.iter().map(|s| s[..case.projected].to_vec()));
+    projections.dedup();
+    projections
+}
+
+fn list(case: &Case, solver: &Solver) -> Vec<Vec<i64>> {
+    let projection = |solution: Solution| solution.values(&case.vars[..case.projected]);
+    solver.solutions().unwrap().map(projection).collect()
+}
+
+fn check_enumeration(case: &Case, solutions: &[Vec<i64>]) {
+    let expected = projections(case, solutions);
     for (turn, method) in METHODS.into_iter().enumerate() {
-        let solver = || case.model.solver().method(method);
-        let values = |solution: Solution| solution.values(&case.vars);
-        let in_order: Vec<_> =
-            solver().order(Order::Given).solutions().unwrap().map(values).collect();
+        let solver = || case.solver().method(method);
+        let in_order = list(case, &solver().order(Order::Given));
         assert_eq!(in_order, expected, "{method:?} in the given order: {case}");
 
         let order = ORDERS[(case.seed as usize + turn) % 4];
         let solver = solver().order(order).seed(case.seed);
-        let mut shuffled: Vec<_> = solver.solutions().unwrap().map(values).collect();
+        let mut shuffled = list(case, &solver);
         shuffled.sort();
         assert_eq!(shuffled, expected, "{method:?}, {order:?}: {case}");
 
@@ -63,7 +90,7 @@ fn check_optimum(case: &mut Case, solutions: &[Vec<i64>]) {
     let status = if best.is_some() { Status::Optimal } else { Status::Infeasible };
     let portfolios = [2, 8].map(|threads| (Method::Auto, threads));
     for (method, threads) in METHODS.map(|method| (method, 1)).into_iter().chain(portfolios) {
-        match case.model.solver().method(method).threads(threads).solve() {
+        match case.solver().method(method).threads(threads).solve() {
             Ok(outcome) => assert_eq!(
                 (outcome.status, outcome.objective, outcome.bound),
                 (status, best, best),
@@ -81,10 +108,9 @@ fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
     let selects =
         [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, MaxRegret, DomWdeg, Random];
     for _ in 0..2 {
-        let items = case
-            .vars
-            .iter()
-            .filter_map(|&var| [Some(var + 1), Some(-var), None][rng.usize(..3)].clone());
+        let items = case.vars.iter().filter_map(|&var| {
+            [Some(var + 1), Some(-var), Some(3 * var), None][rng.usize(..4)].clone()
+        });
         let items = Vec::from_iter(items);
         let pick = rng.choice([Min, Max, Median, Pick::Random, Split, ReverseSplit]).unwrap();
         case.model.branch(items, rng.choice(selects).unwrap(), pick);
@@ -102,18 +128,18 @@ fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
         (Method::Learn, Order::Declared),
         (Method::Learn, Order::Auto),
     ] {
-        let solver = case.model.solver().method(method).order(order);
-        let mut listed = Vec::from_iter(solver.solutions().unwrap().map(|s| s.values(&case.vars)));
+        let solver = case.solver().method(method).order(order);
+        let mut listed = list(case, &solver);
         listed.sort();
-        assert_eq!(listed, expected, "{method:?}, {order:?}: {case}");
+        assert_eq!(listed, projections(case, expected), "{method:?}, {order:?}: {case}");
         assert_eq!(solver.solve().unwrap().objective, best, "{method:?}, {order:?}: {case}");
     }
-    let by_cores = case.model.solver().solve_by_cores();
+    let by_cores = case.solver().solve_by_cores();
     assert_eq!((by_cores.objective, by_cores.bound), (best, best), "by cores: {case}");
 }
 
 fn check_conflict(case: &Case, solutions: &[Vec<i64>]) {
-    let conflict = match case.model.solver().conflict() {
+    let conflict = match case.solver().conflict() {
         // Without the rules, domains are wider.
         Err(Error::Overflow) => return,
         result => result.unwrap(),
@@ -128,16 +154,56 @@ fn check_conflict(case: &Case, solutions: &[Vec<i64>]) {
     }
 }
 
+/// A test for each kind, with the propagators that its models must reach.
 macro_rules! properties {
-    ($($name:ident: $kind:ident),*) => {
-        const KINDS: &[Kind] = &[$(Kind::$kind),*];
-        $(#[test] fn $name() { check(Kind::$kind) })*
-    };
+    ($($name:ident: $kind:ident $reached:expr),*) => {$(
+        #[test]
+        fn $name() {
+            let propagators = check_cases(Kind::$kind, None);
+            let reached: &[&str] = &$reached;
+            for wanted in reached {
+                assert!(propagators.iter().any(|name| name.ends_with(wanted)), "no {wanted}");
+            }
+        }
+    )*};
 }
 
 properties! {
-    comparison: Comparison, linear: Linear, all_different: AllDifferent, table: Table,
-    predicate: Predicate, custom: Custom, logic: Logic, extremum: Extremum, element: Element,
-    product: Product, division: Division, precedence: Precedence, disjunctive: Disjunctive,
-    cumulative: Cumulative, circuit: Circuit
+    comparison: Comparison [], linear: Linear ["AtMost", "NotZero"],
+    all_different: AllDifferent ["Distinct", "HallSets"], table: Table ["Table"],
+    predicate: Predicate ["Custom"], custom: Custom ["Custom"], logic: Logic [],
+    extremum: Extremum ["Maximum"], element: Element ["Element"], product: Product ["Multiply"],
+    division: Division ["Multiply"], precedence: Precedence [],
+    disjunctive: Disjunctive ["EdgeFinding", "TimeTable"], cumulative: Cumulative ["TimeTable"],
+    circuit: Circuit ["Paths"], definition: Definition []
+}
+
+/// The example in `docs/architecture.md`.
+#[test]
+fn the_documented_conflict_gives_its_nogood() {
+    use crate::engine::{Analyser, Engine, Halt, Interrupt};
+    use crate::propagators::{Thresholds, load};
+
+    let mut model = crate::Model::new();
+    let [x, z] = [(); 2].map(|()| model.int(0..=10));
+    let [a, b] = [(); 2].map(|()| model.bool());
+    model.require(a.implies(z.le(4)) & (x + 2).le(z) & (x + z + 5 * b).ge(7));
+    let presolved = model.presolve(crate::model::Purpose::Enumerate).unwrap().into();
+    let engine = Engine::new(true, Interrupt::default());
+    let mut loaded = load(&presolved, engine, Thresholds::DEFAULT).unwrap();
+    let [x, z, a, b] = [1, 2, 3, 4].map(|index| loaded.mapping.view(index).unwrap());
+    let engine = &mut loaded.engine;
+    let mut decide = |lit| {
+        engine.propagate().unwrap();
+        engine.store.push_level();
+        engine.store.decide(lit).unwrap();
+    };
+    decide(b.at_most(0));
+    decide(a.at_least(1));
+    assert_eq!(engine.propagate(), Err(Halt::Failed));
+    let trail = Vec::from_iter(engine.store.changes_above(0).iter().map(|change| change.lit));
+    assert_eq!(trail, [b.at_most(0), a.at_least(1), z.at_most(4), x.at_most(2)]);
+    let mut analyser = Analyser::default();
+    assert!(analyser.analyse(engine, 0, |_| {}));
+    assert_eq!(analyser.nogood.lits, [z.at_most(4), b.at_most(0)]);
 }

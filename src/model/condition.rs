@@ -2,17 +2,10 @@
 
 use std::sync::Arc;
 
-use super::expr::{MAX_DEPTH, depth_above, exprs};
-use super::{Bool, Error, Expr};
-use crate::constraints::Relation;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::circuit::Circuit;
-use crate::constraints::custom::{Custom, Propagator};
-use crate::constraints::linear::Comparison;
-use crate::constraints::predicate::Predicate;
-use crate::constraints::table::Table;
+use super::expr::{MAX_DEPTH, depth_above};
+use super::{Bool, Comparison, Error, Expr, Global};
 
-/// A statement about variables, such as `x.le(y)` or [`all_different`].
+/// A statement about variables, such as `x.le(y)` or [`all_different`](crate::all_different).
 ///
 /// Any condition can be required, combined with `!`, `&`, `|`, [`implies`](Self::implies) and
 /// [`iff`](Self::iff), or counted as 0 or 1 in an [`Expr`].
@@ -38,7 +31,8 @@ pub(super) enum Node {
     /// Compares an expression with zero.
     Compare(Expr, Comparison),
     All(Vec<Condition>),
-    Relation(Arc<dyn Relation>, Vec<Expr>),
+    Iff(Condition, Condition),
+    Global(Global, Vec<Expr>),
     Invalid(Error),
 }
 
@@ -59,9 +53,14 @@ impl Condition {
         Condition::new(Node::Compare(difference, comparison), depth)
     }
 
-    pub(super) fn relation(relation: impl Relation + 'static, args: Vec<Expr>) -> Self {
+    pub(super) fn global(global: Global, args: Vec<Expr>) -> Self {
         let depth = depth_above(&args);
-        Condition::new(Node::Relation(Arc::new(relation), args), depth)
+        Condition::new(Node::Global(global, args), depth)
+    }
+
+    pub(super) fn equivalence(left: Condition, right: Condition) -> Self {
+        let depth = left.depth.max(right.depth) + 1;
+        Condition::new(Node::Iff(left, right), depth)
     }
 
     /// Extends a conjunction in place, so that a long chain of `&` or `|` stays flat.
@@ -118,99 +117,4 @@ pub fn all_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Con
 /// ```
 pub fn any_of(conditions: impl IntoIterator<Item = impl Into<Condition>>) -> Condition {
     !all_of(conditions.into_iter().map(|condition| !condition.into()))
-}
-
-/// No two of the items are equal. An item may have an offset, as in `column + row`.
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// let seats = model.ints(3, 1..=3);
-/// model.require(all_different(&seats));
-/// assert_eq!(model.solver().count()?.total, Some(6));
-/// # Ok::<(), Error>(())
-/// ```
-pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
-    Condition::relation(AllDifferent, exprs(items))
-}
-
-/// Item `i` is the place after `i`, counted from 0, on one round trip through all the places.
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// let distances = [[0, 1, 9], [9, 0, 2], [3, 9, 0]];
-/// let next = model.ints(3, 0..3);
-/// model.require(circuit(&next));
-/// model.minimise(sum(distances.iter().zip(&next).map(|(row, next)| element(row, next))));
-/// assert_eq!(model.solver().solve()?.objective, Some(6));
-/// # Ok::<(), Error>(())
-/// ```
-pub fn circuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
-    Condition::relation(Circuit { may_skip: false }, exprs(items))
-}
-
-/// Like [`circuit`], but a place whose item is itself stays off the trip, which may be empty.
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// let next = model.ints(2, 0..2);
-/// model.require(subcircuit(&next));
-/// assert_eq!(model.solver().count()?.total, Some(2));
-/// # Ok::<(), Error>(())
-/// ```
-pub fn subcircuit(items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
-    Condition::relation(Circuit { may_skip: true }, exprs(items))
-}
-
-/// The items, in order, equal one of the rows.
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// let (size, price) = (model.int(2..=9), model.int(0..100));
-/// model.require(table([size, price], [[1, 10], [2, 18], [3, 25]]));
-/// model.minimise(price);
-/// assert_eq!(model.solver().solve()?.objective, Some(18));
-/// # Ok::<(), Error>(())
-/// ```
-pub fn table(
-    items: impl IntoIterator<Item = impl Into<Expr>>,
-    rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
-) -> Condition {
-    let args = exprs(items);
-    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
-    match rows.iter().position(|row| row.len() != args.len()) {
-        Some(row) => {
-            let (length, expected) = (rows[row].len(), args.len());
-            Condition::invalid(Error::RaggedTable { row, length, expected })
-        }
-        None => Condition::relation(Table { rows }, args),
-    }
-}
-
-/// `test` accepts the values of the items. It must give the same answer whenever it is asked.
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// let byte = model.int(0..256);
-/// model.require(predicate([byte], |values| values[0].count_ones() == 2));
-/// assert_eq!(model.solver().count()?.total, Some(28));
-/// # Ok::<(), Error>(())
-/// ```
-pub fn predicate(
-    items: impl IntoIterator<Item = impl Into<Expr>>,
-    test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
-) -> Condition {
-    custom(items, Predicate(test))
-}
-
-/// The items meet a constraint of your own. See [`Propagator`].
-pub fn custom(
-    items: impl IntoIterator<Item = impl Into<Expr>>,
-    propagator: impl Propagator + 'static,
-) -> Condition {
-    Condition::relation(Custom(propagator), exprs(items))
 }

@@ -1,12 +1,13 @@
 //! What can be wrong with a model.
 
 use std::fmt;
+use std::panic::Location;
 
 use super::expr::MAX_DEPTH;
-use crate::constraints::Overflow;
-use crate::engine::{MAX_VALUE, MAX_VARIABLES};
+use crate::literal::{MAX_VALUE, MAX_VARIABLES};
 
 /// A mistake in a model. Having no solution is not a mistake: see [`Status`](crate::Status).
+/// [`Model::validate`](crate::Model::validate) tells where it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -47,8 +48,60 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<Overflow> for Error {
-    fn from(_: Overflow) -> Self {
-        Error::Overflow
+/// The part of a model that a constraint or a mistake comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The domain of a variable. They count from 0, in the order in which they were made.
+    Variable(usize),
+    /// A call of `require` or `rule`. They count together, from 0.
+    Requirement(usize),
+    /// The objective.
+    Objective,
+    /// A call of `branch`.
+    Branching,
+}
+
+/// An [`Error`] with the part of the model that caused it. As text, it gives a requirement's name
+/// and its line of source code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    /// What is wrong.
+    pub error: Error,
+    /// Where.
+    pub origin: Origin,
+    pub(super) rule: Option<String>,
+    pub(super) location: Option<&'static Location<'static>>,
+}
+
+impl Mistake {
+    pub(crate) fn new(error: Error, origin: Origin) -> Self {
+        Mistake { error, origin, rule: None, location: None }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.origin {
+            Origin::Variable(index) => write!(out, "variable {index}"),
+            Origin::Requirement(_) if let Some(name) = &self.rule => {
+                write!(out, "the rule {name:?}")
+            }
+            Origin::Requirement(index) => write!(out, "requirement {index}"),
+            Origin::Objective => write!(out, "the objective"),
+            Origin::Branching => write!(out, "a branching"),
+        }?;
+        if let Some(location) = self.location {
+            write!(out, " at {location}")?;
+        }
+        write!(out, ": {}", self.error)
+    }
+}
+
+impl std::error::Error for Mistake {}
+
+impl From<Mistake> for Error {
+    fn from(mistake: Mistake) -> Self {
+        mistake.error
     }
 }

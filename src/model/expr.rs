@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Bool, Condition, Error, Var};
-use crate::constraints::Function;
-use crate::constraints::element::Element;
-use crate::constraints::maximum::{Maximum, Minimum};
-use crate::constraints::product::Product;
+use super::{Bool, Condition, Error, Function, Var};
 
 /// Deeper nesting is an error, so that no walk over a model can overflow the stack.
 pub(super) const MAX_DEPTH: u16 = 200;
@@ -42,7 +38,7 @@ pub(super) enum Term {
 }
 
 pub(super) struct Call {
-    pub function: &'static dyn Function,
+    pub function: Function,
     pub args: Vec<Expr>,
 }
 
@@ -64,7 +60,7 @@ impl Expr {
         Condition::invalid(error).into()
     }
 
-    pub(super) fn call(function: &'static dyn Function, args: Vec<Expr>) -> Self {
+    pub(super) fn call(function: Function, args: Vec<Expr>) -> Self {
         match depth_above(&args) {
             depth @ ..=MAX_DEPTH => Expr::of(Term::Call(Arc::new(Call { function, args })), depth),
             _ => Expr::invalid(Error::TooDeep),
@@ -98,7 +94,7 @@ impl Expr {
         match (self.as_constant(), other.as_constant()) {
             (Some(factor), _) => other.scaled(factor),
             (_, Some(factor)) => self.scaled(factor),
-            _ => Expr::call(&Product, vec![self, other]),
+            _ => Expr::call(Function::Product, vec![self, other]),
         }
     }
 }
@@ -150,7 +146,7 @@ pub fn sum(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 
 /// The least of the items.
 pub fn min(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
-    Expr::call(&Minimum, exprs(items))
+    Expr::call(Function::Minimum, exprs(items))
 }
 
 /// The greatest of the items.
@@ -165,7 +161,7 @@ pub fn min(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// # Ok::<(), Error>(())
 /// ```
 pub fn max(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
-    Expr::call(&Maximum, exprs(items))
+    Expr::call(Function::Maximum, exprs(items))
 }
 
 /// The item at `index`, counted from 0.
@@ -180,5 +176,5 @@ pub fn max(items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// ```
 pub fn element(items: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
     let items = items.into_iter().map(Into::into);
-    Expr::call(&Element, std::iter::once(index.into()).chain(items).collect())
+    Expr::call(Function::Element, std::iter::once(index.into()).chain(items).collect())
 }

@@ -1,27 +1,38 @@
-//! What users write: variables, expressions, conditions, named rules and an objective. A model is
-//! plain data, which each search lowers to an engine of its own.
+//! What users write: variables, expressions, conditions, named rules and an objective. `flatten`
+//! turns that into the flat model of `flat`, which is what gets solved.
 
+mod bounds;
 mod branching;
 mod condition;
 mod error;
 mod expr;
-mod lower;
+mod flat;
+mod flatten;
+mod function;
+pub mod global;
+mod helpers;
 mod operators;
 mod solution;
+mod sum;
 mod task;
 mod variable;
 
+use std::panic::Location;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+pub(crate) use bounds::{Bounds, Infeasible};
 pub(crate) use branching::Branching;
 pub use branching::{Pick, Select};
-pub use condition::{
-    Condition, all_different, all_of, any_of, circuit, custom, predicate, subcircuit, table,
-};
-pub use error::Error;
+pub use condition::{Condition, all_of, any_of};
+pub use error::{Error, Mistake, Origin};
 pub use expr::{Expr, element, max, min, sum};
-pub(crate) use lower::{Lowered, Purpose};
+pub(crate) use flat::{Constraint, Flat, Guard, Kind};
+pub(crate) use flatten::Purpose;
+pub(crate) use function::Function;
+pub(crate) use global::{Global, Usage};
+pub(crate) use helpers::Helpers;
 pub use solution::Solution;
+pub(crate) use sum::{Comparison, Reduced, Sum};
 pub use task::{Task, cumulative, disjunctive};
 pub use variable::{Bool, Domain, Var};
 
@@ -47,12 +58,13 @@ pub struct Model {
     objective: Option<Objective>,
     branchings: Vec<Branching<Expr>>,
     /// If there are helper variables: the number of those before them.
-    telling: Option<usize>,
+    projected: Option<usize>,
 }
 
 struct Requirement {
     condition: Condition,
     rule: Option<usize>,
+    location: &'static Location<'static>,
 }
 
 struct Objective {
@@ -74,10 +86,15 @@ impl Model {
     /// A model with no variables.
     pub fn new() -> Self {
         static NEXT_ID: AtomicU32 = AtomicU32::new(0);
-        let id = NEXT_ID.fetch_add(1, Relaxed);
-        let (domains, requirements, rule_names, objective, branchings, telling) =
-            Default::default();
-        Model { id, domains, requirements, rule_names, objective, branchings, telling }
+        Model {
+            id: NEXT_ID.fetch_add(1, Relaxed),
+            domains: vec![],
+            requirements: vec![],
+            rule_names: vec![],
+            objective: None,
+            branchings: vec![],
+            projected: None,
+        }
     }
 
     /// A new integer variable over a range (`1..=9`, `0..n`) or a set of values (`[2, 3, 5]`).
@@ -116,20 +133,22 @@ impl Model {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn begin_helpers(&mut self) {
-        self.telling.get_or_insert(self.domains.len());
+        self.projected.get_or_insert(self.domains.len());
     }
 
     /// Every solution must meet the condition.
+    #[track_caller]
     pub fn require(&mut self, condition: impl Into<Condition>) {
-        self.requirements.push(Requirement { condition: condition.into(), rule: None });
+        self.add_requirement(condition.into(), None);
     }
 
     /// Like [`require`](Self::require), with a name by which
     /// [`Solver::conflict`](crate::Solver::conflict) can blame it. Returns the rule's index.
+    #[track_caller]
     pub fn rule(&mut self, name: impl Into<String>, condition: impl Into<Condition>) -> usize {
         let index = self.rule_names.len();
         self.rule_names.push(name.into());
-        self.requirements.push(Requirement { condition: condition.into(), rule: Some(index) });
+        self.add_requirement(condition.into(), Some(index));
         index
     }
 
@@ -143,14 +162,27 @@ impl Model {
         self.objective = Some(Objective { cost: -objective.into(), sign: -1 });
     }
 
-    /// The number of the user's variables. In an engine they are the variables from 1 on.
+    #[track_caller]
+    fn add_requirement(&mut self, condition: Condition, rule: Option<usize>) {
+        self.requirements.push(Requirement { condition, rule, location: Location::caller() });
+    }
+
+    /// Adds the name and the source line of the requirement that has the mistake.
+    pub(crate) fn locate(&self, mistake: Mistake) -> Mistake {
+        let Origin::Requirement(index) = mistake.origin else { return mistake };
+        let Requirement { rule, location, .. } = self.requirements[index];
+        let rule = rule.map(|rule| self.rule_names[rule].clone());
+        Mistake { rule, location: Some(location), ..mistake }
+    }
+
+    /// The number of its own variables. In a flat model they are the variables from 1 on.
     pub(crate) fn variables(&self) -> usize {
         self.domains.len()
     }
 
     /// The number of those that tell solutions apart.
-    pub(crate) fn telling_variables(&self) -> usize {
-        self.telling.unwrap_or(self.variables())
+    pub(crate) fn projected_variables(&self) -> usize {
+        self.projected.unwrap_or(self.variables())
     }
 
     pub(crate) fn variable(&self, index: usize) -> Var {

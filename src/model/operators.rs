@@ -2,10 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Rem, Sub};
 
-use super::{Bool, Condition, Expr, Var};
-use crate::constraints::division::{Quotient, Remainder};
-use crate::constraints::linear::Comparison;
-use crate::constraints::maximum::Absolute;
+use super::{Bool, Comparison, Condition, Expr, Function, Var};
 
 macro_rules! binary_operator {
     ($trait:ident $method:ident, $output:ident, $combine:expr, $($left:ty),*) => {$(
@@ -39,8 +36,8 @@ macro_rules! arithmetic {
 arithmetic!(Add add, Expr::plus);
 arithmetic!(Sub sub, |left, right| left.plus(right.scaled(-1)));
 arithmetic!(Mul mul, Expr::times);
-arithmetic!(Div div, |left, right| Expr::call(&Quotient, vec![left, right]));
-arithmetic!(Rem rem, |left, right| Expr::call(&Remainder, vec![left, right]));
+arithmetic!(Div div, |left, right| Expr::call(Function::Quotient, vec![left, right]));
+arithmetic!(Rem rem, |left, right| Expr::call(Function::Remainder, vec![left, right]));
 binary_operator!(BitAnd bitand, Condition, Condition::and, Bool, &Bool, Condition, &Condition);
 binary_operator!(BitOr bitor, Condition, |a, b| !(!a).and(!b), Bool, &Bool, Condition, &Condition);
 
@@ -96,7 +93,7 @@ macro_rules! comparisons {
 
             /// The absolute value.
             pub fn abs(&self) -> Expr {
-                Expr::call(&Absolute, vec![self.into()])
+                Expr::call(Function::Absolute, vec![self.into()])
             }
         }
     )*};
@@ -114,8 +111,7 @@ macro_rules! connectives {
 
             /// `self` holds exactly when `other` does. With a [`Bool`], this is reification.
             pub fn iff(&self, other: impl Into<Condition>) -> Condition {
-                let other = other.into();
-                self.implies(&other) & other.implies(self)
+                Condition::equivalence(self.into(), other.into())
             }
         }
     )*};

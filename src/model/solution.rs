@@ -66,6 +66,11 @@ impl Index<Var> for Solution {
 }
 
 impl Model {
+    /// The solution with the values that a search found.
+    pub(crate) fn confirm(&self, values: Vec<i64>) -> Solution {
+        self.check(values).expect("the checker rejects what the search found: please report this")
+    }
+
     /// The solution with these values, one per variable, if they meet every condition.
     pub(crate) fn check(&self, values: Vec<i64>) -> Option<Solution> {
         let in_domains = self.domains.iter().zip(&values).all(|(domain, &v)| domain.contains(v));
@@ -90,6 +95,7 @@ impl<'a> Evaluator<'a> {
         Evaluator { solution, shared: FxHashMap::default() }
     }
 
+    /// Evaluates a shared part only once. What nothing else holds cannot come up again.
     fn once<T>(
         &mut self,
         part: &Arc<T>,
@@ -129,15 +135,21 @@ impl<'a> Evaluator<'a> {
     }
 
     fn truth(&mut self, condition: &Condition) -> bool {
-        let value = self.once(&condition.node, |evaluator| {
+        let evaluate = |evaluator: &mut Self| {
             let holds = match &*condition.node {
                 Node::Compare(expr, comparison) => comparison.holds(evaluator.sum(expr)?),
                 Node::All(parts) => parts.iter().all(|part| evaluator.truth(part)),
-                Node::Relation(relation, args) => relation.holds(&evaluator.all(args)?),
+                Node::Iff(left, right) => evaluator.truth(left) == evaluator.truth(right),
+                Node::Global(global, args) => global.holds(&evaluator.all(args)?),
                 Node::Invalid(_) => false,
             };
             Some(holds.into())
-        });
+        };
+        let value = match &*condition.node {
+            // One variable is quicker to compare than to look up.
+            Node::Compare(expr, _) if expr.depth == 0 && expr.terms.len() == 1 => evaluate(self),
+            _ => self.once(&condition.node, evaluate),
+        };
         (value == Some(1)) != condition.negated
     }
 }

@@ -1,7 +1,6 @@
 //! Tasks, and the resources that they share.
 
-use super::{Condition, Expr, all_of};
-use crate::constraints::cumulative::Cumulative;
+use super::{Condition, Expr, Global};
 
 /// Something that runs without a break, from its start up to (not including) its end.
 /// A task that takes no time holds no resource.
@@ -109,15 +108,14 @@ pub fn cumulative(
     demands: impl IntoIterator<Item = (impl Into<Task>, impl Into<Expr>)>,
     capacity: impl Into<Expr>,
 ) -> Condition {
-    let (mut args, mut lengths) = (vec![capacity.into()], vec![]);
+    let mut args = vec![capacity.into()];
+    let mut may_pause = vec![];
     for (task, demand) in demands {
         let task = task.into();
-        let (end, active) = (task.end(), task.active());
-        if task.end.is_some() {
-            lengths.push(active.le(0) | end.ge(&task.start + &task.duration));
-        }
+        let end = task.end();
+        let active = task.active();
+        may_pause.push(task.end.is_some());
         args.extend([task.start, task.duration, end, active, demand.into()]);
     }
-    let fits = Condition::relation(Cumulative, args);
-    if lengths.is_empty() { fits } else { all_of(lengths) & fits }
+    Condition::global(Global::Cumulative { may_pause: may_pause.into() }, args)
 }

@@ -4,10 +4,17 @@
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
-use crate::engine::{Lit, Store, View};
+use crate::engine::Store;
+use crate::literal::{Lit, View};
 
 const ABSENT: u32 = u32::MAX;
 const NO_SPLIT: i64 = i64::MIN;
+/// First scores lie below this, which is far below any bump.
+const MAX_FIRST_SCORE: f64 = 1e-6;
+/// Scores are scaled down when a bump is this large, before they could overflow.
+const MAX_INCREMENT: f64 = 1e100;
+/// The weight of a variable that was in no conflict, for each bump.
+const LEAST_WEIGHT: f64 = 1e-3;
 
 pub struct Activity {
     scores: Vec<f64>,
@@ -20,7 +27,7 @@ pub struct Activity {
     splits: Vec<i64>,
     /// By variable: the value to move towards.
     pub phases: Vec<i64>,
-    /// Variables that move towards their least value instead. Tasks that start early leave room.
+    /// Variables that move towards their least value instead.
     pub prefers_least: FixedBitSet,
     /// Whether the phases are those of a solution, which the search then does not overwrite.
     pub guided: bool,
@@ -31,8 +38,8 @@ impl Activity {
     pub fn new(store: &Store, passive: impl Iterator<Item = usize>, growth: f64) -> Self {
         let variables = store.variables();
         let mut activity = Activity {
-            // Far below any bump, and falling, so that ties go to the first variable.
-            scores: (0..variables).map(|var| 1e-6 / (var + 1) as f64).collect(),
+            // They fall, so that ties go to the first variable.
+            scores: (0..variables).map(|var| MAX_FIRST_SCORE / (var + 1) as f64).collect(),
             increment: 1.0,
             growth,
             heap: Vec::with_capacity(variables),
@@ -82,15 +89,18 @@ impl Activity {
 
     /// Positive, and greater for a variable of recent conflicts.
     pub fn weight(&self, var: usize) -> f64 {
-        self.scores[var].max(0.0) + self.increment * 1e-3
+        self.scores[var].max(0.0) + self.increment * LEAST_WEIGHT
     }
 
     /// Makes later conflicts count for more than earlier ones.
     pub fn decay(&mut self) {
         self.increment *= self.growth;
-        if self.increment > 1e100 {
-            self.scores.iter_mut().filter(|score| **score > 0.0).for_each(|score| *score *= 1e-100);
-            self.increment *= 1e-100;
+        if self.increment > MAX_INCREMENT {
+            self.scores
+                .iter_mut()
+                .filter(|score| **score > 0.0)
+                .for_each(|score| *score /= MAX_INCREMENT);
+            self.increment /= MAX_INCREMENT;
         }
     }
 
@@ -117,7 +127,8 @@ impl Activity {
     }
 
     fn branch(&self, store: &Store, var: usize) -> Lit {
-        let (view, split) = (View::of(var), self.splits[var]);
+        let view = View::of(var);
+        let split = self.splits[var];
         let (min, max) = (store.min(view), store.max(view));
         let phase = if self.guided && self.prefers_least[var] { min } else { self.phases[var] };
         let split = if min < split && split <= max {
@@ -149,7 +160,8 @@ impl Activity {
     }
 
     fn sift_up(&mut self, mut place: usize) {
-        let (var, score) = (self.heap[place], self.score_at(place));
+        let var = self.heap[place];
+        let score = self.score_at(place);
         while place > 0 && self.score_at((place - 1) / 2) < score {
             self.put(place, self.heap[(place - 1) / 2]);
             place = (place - 1) / 2;
@@ -160,10 +172,10 @@ impl Activity {
     fn pop(&mut self) {
         self.places[self.heap.swap_remove(0) as usize] = ABSENT;
         let Some(&var) = self.heap.first() else { return };
-        let (score, mut place) = (self.score_at(0), 0);
-        while let left @ 0.. = 2 * place + 1
-            && left < self.heap.len()
-        {
+        let score = self.score_at(0);
+        let mut place = 0;
+        while 2 * place + 1 < self.heap.len() {
+            let left = 2 * place + 1;
             let right = (left + 1).min(self.heap.len() - 1);
             let child = if self.score_at(right) > self.score_at(left) { right } else { left };
             if self.score_at(child) <= score {

@@ -1,62 +1,82 @@
 //! The orders of variables that look at domains.
 
-use super::Order;
-use crate::engine::{Engine, Store};
+use std::ops::Range;
 
-/// An order that the user did not choose looks at no more, or a dive would take quadratic time.
-const MAX_CANDIDATES: usize = 500;
+use super::options::Order;
+use super::policy::MAX_CANDIDATES;
+
+/// Enough for any variable's number.
+const VARIABLE_BITS: u32 = 24;
 
 pub struct Brancher {
     order: Order,
-    user_variables: usize,
+    /// Variables from this one on are helpers, which come last, in order.
+    first_helper: usize,
     /// For dom/wdeg: each variable's constraints, plus their failures so far.
     weights: Vec<u64>,
 }
 
+pub struct Chosen {
+    pub var: usize,
+    pub first_open: usize,
+    /// How many variables were compared.
+    pub work: u64,
+}
+
 impl Brancher {
-    pub fn new(order: Order, engine: &Engine, user_variables: usize) -> Self {
-        let weighted = matches!(order, Order::Auto | Order::Declared | Order::DomWdeg);
-        let weights =
-            (0..=user_variables).filter(|_| weighted).map(|v| 1 + engine.degree(v) as u64);
-        Brancher { order, user_variables, weights: weights.collect() }
+    /// `degree` counts the constraints on a variable.
+    pub fn new(order: Order, first_helper: usize, degree: impl Fn(usize) -> usize) -> Self {
+        let weights = match order {
+            Order::Auto | Order::Declared | Order::DomWdeg => {
+                (0..first_helper).map(|var| 1 + degree(var) as u64).collect()
+            }
+            Order::Given | Order::FirstFail => vec![],
+        };
+        Brancher { order, first_helper, weights }
     }
 
     pub fn weight(&self, var: usize) -> f64 {
         self.weights.get(var).map_or(1.0, |&weight| weight as f64)
     }
 
-    pub fn note_failure(&mut self, engine: &Engine) {
-        if !self.weights.is_empty() {
-            engine
-                .blame(|var| self.weights.get_mut(var).into_iter().for_each(|weight| *weight += 1));
+    #[inline]
+    pub fn counts_failures(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// Notes that a constraint on this variable failed.
+    #[inline]
+    pub fn blame(&mut self, var: usize) {
+        if let Some(weight) = self.weights.get_mut(var) {
+            *weight += 1;
         }
     }
 
-    /// Chooses among the variables that `open_size` gives a size for. None below `from` is open.
-    /// Returns the choice and the first open variable. Helper variables come last, in order.
+    /// Chooses among the variables that `open_size` gives a size for.
     #[inline]
     pub fn choose(
         &self,
-        store: &mut Store,
-        from: usize,
-        open_size: impl Fn(&Store, usize) -> Option<u64>,
-    ) -> Option<(usize, usize)> {
-        let first = (from..store.variables()).find(|&var| open_size(store, var).is_some())?;
-        if self.order == Order::Given || first > self.user_variables {
-            return Some((first, first));
-        }
-        let is_exact = matches!(self.order, Order::FirstFail | Order::DomWdeg);
-        let last = if is_exact { usize::MAX } else { first + MAX_CANDIDATES };
-        let candidates = first..self.user_variables.min(last) + 1;
-        store.work += candidates.len() as u64;
+        mut variables: Range<usize>,
+        open_size: impl Fn(usize) -> Option<u64>,
+    ) -> Option<Chosen> {
+        let first_open = variables.find(|&var| open_size(var).is_some())?;
+        let end = match self.order {
+            _ if first_open >= self.first_helper => first_open,
+            Order::Given => first_open,
+            Order::FirstFail | Order::DomWdeg => self.first_helper,
+            Order::Auto | Order::Declared => self.first_helper.min(first_open + MAX_CANDIDATES + 1),
+        };
+        let candidates = first_open..end;
+        let work = candidates.len() as u64;
         let best = if self.order == Order::FirstFail {
             // Size and variable in one word, so that the least is found without a branch.
-            let key = |var| open_size(store, var).map_or(u64::MAX, |size| size << 24 | var as u64);
-            candidates.map(key).min()? as usize & 0xFF_FFFF
+            let key =
+                |var| open_size(var).map_or(u64::MAX, |size| size << VARIABLE_BITS | var as u64);
+            candidates.map(key).min().map(|key| key as usize % (1 << VARIABLE_BITS))
         } else {
-            let score = |var| Some((open_size(store, var)? as f64 / self.weights[var] as f64, var));
-            candidates.filter_map(score).min_by(|a, b| a.0.total_cmp(&b.0))?.1
+            let score = |var| Some((open_size(var)? as f64 / self.weights[var] as f64, var));
+            candidates.filter_map(score).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, var)| var)
         };
-        Some((best, first))
+        Some(Chosen { var: best.unwrap_or(first_open), first_open, work })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::engine::{Cancel, Interrupt, Limit};
 
@@ -14,10 +14,12 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(deadline: Option<Instant>, nodes: Option<u64>, cancel: Cancel) -> Self {
+    pub fn new(time: Option<Duration>, nodes: Option<u64>, cancel: Cancel) -> Self {
+        let started = Instant::now();
+        let deadline = time.and_then(|limit| started.checked_add(limit));
         Budget {
             interrupt: Interrupt { deadline, cancel, finished: Cancel::new() },
-            started: Instant::now(),
+            started,
             nodes_left: nodes.map(|nodes| Arc::new(AtomicU64::new(nodes))),
         }
     }

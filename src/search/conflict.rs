@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use super::Solver;
 use super::learning::Learner;
-use crate::engine::Lit;
+use crate::literal::Lit;
 use crate::minimise::{Deletion, Trial, minimise};
 use crate::model::{Error, Purpose, Rule};
 
@@ -35,10 +35,10 @@ impl Solver<'_> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn conflict(&self) -> Result<Option<Conflict>, Error> {
-        let budget = self.budget();
-        let lowered = self.lower(true, Purpose::Explain, &budget)?;
-        let guards = lowered.rule_guards.clone();
-        let mut learner = Learner::new(self, lowered, &budget, 0);
+        let job = self.prepare(Purpose::Explain)?;
+        let loaded = job.for_learning()?;
+        let guards = loaded.rule_guards.clone();
+        let mut learner = Learner::new(&job, loaded, 0);
         if learner.solve(&guards) != Ok(false) {
             return Ok(None);
         }

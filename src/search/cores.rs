@@ -4,12 +4,19 @@
 
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::learning::{Learner, Verdict};
-use crate::constraints::linear;
-use crate::engine::{Limit, Lit, View};
+use super::policy::cores::{CLIMBING_PATIENCE, FIRST_PATIENCE, STEP_DIVISOR};
+use crate::engine::Limit;
+use crate::literal::{Lit, View};
+use crate::model::Sum;
+use crate::propagators::{Builder, Thresholds};
 
-const FIRST_PATIENCE: u64 = 200;
-/// A term that is left below its least value makes later cores weak, so that is given up late.
-const CLIMBING_PATIENCE: u64 = 5000;
+/// A term whose own least value is being sought.
+#[derive(Clone, Copy)]
+struct Climb {
+    view: View,
+    /// How far above its bound to try.
+    step: i64,
+}
 
 struct Term {
     weight: i64,
@@ -27,48 +34,47 @@ pub struct Cores<'a> {
     constant: i64,
     /// Terms that weigh less are not assumed yet.
     stratum: i64,
-    /// A term whose own least value is being sought, and how far above its bound to try.
-    climbing: Option<(View, i64)>,
+    climbing: Option<Climb>,
     /// The conflicts for one run. It grows whenever they are not enough.
     patience: u64,
     is_paused: bool,
-    /// The bound that was known when it began, and its own.
-    bounds: [i64; 2],
+    /// The bound that was known when it began.
+    first_bound: i64,
+    own_bound: i64,
 }
 
 impl<'a> Cores<'a> {
-    pub fn new(
-        learner: Learner<'a>,
-        (terms, constant): (Vec<(i64, View)>, i64),
-        bound: i64,
-    ) -> Self {
-        let stratum = terms.iter().map(|term| term.0).max().unwrap_or(1);
-        let terms = terms
-            .into_iter()
-            .map(|(weight, view)| Term { weight, view, is_waiting: false })
-            .collect();
+    pub fn new(learner: Learner<'a>, cost: &Sum, bound: i64) -> Self {
+        let stratum = cost.terms.iter().map(|&(weight, _)| weight).max().unwrap_or(1);
+        let terms = cost.terms.iter().map(|&(weight, x)| Term {
+            weight,
+            view: x.into(),
+            is_waiting: false,
+        });
         Cores {
             learner,
-            terms,
-            constant,
+            terms: terms.collect(),
+            constant: cost.constant,
             stratum,
             climbing: None,
             patience: FIRST_PATIENCE,
             is_paused: false,
-            bounds: [bound; 2],
+            first_bound: bound,
+            own_bound: bound,
         }
     }
 
     /// How much of the gap below this cost it has closed, from 0 to 1.
     pub fn share_closed(&self, cost: i64) -> f64 {
-        let [first, own] = self.bounds;
-        ((own - first) as f64 / (cost - first).max(1) as f64).clamp(0.0, 1.0)
+        let gap = (cost - self.first_bound).max(1);
+        ((self.own_bound - self.first_bound) as f64 / gap as f64).clamp(0.0, 1.0)
     }
 
     /// Goes on for about this much work, and publishes what it finds.
     pub fn step(&mut self, exchange: &Exchange, work: u64) -> Result<(), Limit> {
         let end = self.learner.engine.store.work + work;
-        while let Some(left @ 1..) = end.checked_sub(self.learner.engine.store.work) {
+        while self.learner.engine.store.work < end {
+            let left = end - self.learner.engine.store.work;
             if !self.is_paused {
                 self.tighten(exchange)?;
                 exchange.budget.interrupt.check()?;
@@ -85,7 +91,9 @@ impl<'a> Cores<'a> {
                 }
                 Verdict::Restart => {
                     self.patience += self.patience / 2;
-                    if self.climbing.is_none_or(|c| c.1 > 1) || self.patience > CLIMBING_PATIENCE {
+                    if self.climbing.is_none_or(|climb| climb.step > 1)
+                        || self.patience > CLIMBING_PATIENCE
+                    {
                         self.move_on();
                     }
                 }
@@ -104,7 +112,7 @@ impl<'a> Cores<'a> {
         let least = self.terms.iter().map(|term| term.weight * engine.store.min(term.view));
         let least = self.constant + least.sum::<i64>();
         exchange.raise_bound(least);
-        self.bounds[1] = least;
+        self.own_bound = least;
         let slack = (exchange.best_cost() - 1 - least).max(0);
         for term in &self.terms {
             engine.assert(term.view.at_most(engine.store.min(term.view) + slack / term.weight));
@@ -115,7 +123,7 @@ impl<'a> Cores<'a> {
 
     fn assumptions(&self) -> Vec<Lit> {
         let store = &self.learner.engine.store;
-        if let Some((view, step)) = self.climbing {
+        if let Some(Climb { view, step }) = self.climbing {
             return vec![view.at_most(store.min(view) + step - 1)];
         }
         let due = self.terms.iter().filter(|term| term.weight >= self.stratum && !term.is_waiting);
@@ -126,12 +134,14 @@ impl<'a> Cores<'a> {
 
     /// After a run that found no core: to a smaller step, the waiting terms, or lighter ones.
     fn move_on(&mut self) {
-        if let Some((view, step)) = self.climbing {
-            self.climbing = (step > 1).then_some((view, (step / 4).max(1)));
+        if let Some(Climb { view, step }) = self.climbing {
+            self.climbing =
+                (step > 1).then_some(Climb { view, step: (step / STEP_DIVISOR).max(1) });
         } else if self.terms.iter().any(|term| term.is_waiting) {
             self.terms.iter_mut().for_each(|term| term.is_waiting = false);
         } else {
             let lighter = self.terms.iter().map(|term| term.weight).filter(|&w| w < self.stratum);
+            // Each stratum is at most two thirds of the last, so that there are few.
             self.stratum = lighter.max().map_or(1, |next| next.min(self.stratum * 2 / 3).max(1));
         }
     }
@@ -143,30 +153,29 @@ impl<'a> Cores<'a> {
         learner.engine.add_clause(core.iter().map(|&lit| !lit));
         let store = &learner.engine.store;
         if let [only] = core[..] {
-            let step = self.climbing.map_or(1, |(_, step)| 2 * step);
-            self.climbing = Some(((!only).signed().into(), step));
+            let step = self.climbing.map_or(1, |climb| 2 * climb.step);
+            self.climbing = Some(Climb { view: (!only).signed().into(), step });
             return;
         }
         // A bound that has risen since it was assumed has already paid for the core.
         let is_in = |term: &Term| core.contains(&term.view.at_most(store.min(term.view)));
         let members =
             Vec::from_iter((0..self.terms.len()).filter(|&term| is_in(&self.terms[term])));
-        let Some(weight) = members
-            .iter()
-            .map(|&term| self.terms[term].weight)
-            .min()
-            .filter(|_| members.len() == core.len())
-        else {
+        if members.len() != core.len() {
+            return;
+        }
+        let Some(weight) = members.iter().map(|&term| self.terms[term].weight).min() else {
             return;
         };
         let views = Vec::from_iter(members.iter().map(|&term| self.terms[term].view));
         let least = 1 + views.iter().map(|&view| store.min(view)).sum::<i64>();
-        if let Some(view) = linear::new_upper_sum(&mut learner.engine, &views, least) {
+        let mut builder = Builder::new(&mut learner.engine, Thresholds::DEFAULT);
+        if let Some(view) = builder.new_upper_sum(&views, least) {
             learner.activity.add_variable(least);
             members.iter().for_each(|&term| self.terms[term].weight -= weight);
             self.terms.retain(|term| term.weight > 0);
             self.terms.push(Term { weight, view, is_waiting: true });
-            self.climbing = Some((view, 1));
+            self.climbing = Some(Climb { view, step: 1 });
         }
     }
 }

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::budget::Budget;
-use super::{Outcome, Stats, Status};
-use crate::engine::{Limit, Lit, MAX_VALUE};
+use super::outcome::{Outcome, Stats, Status};
+use crate::engine::Limit;
+use crate::literal::{Lit, MAX_VALUE};
 use crate::model::{Model, Solution, Var};
 
 /// A better solution or a better bound, for [`Solver::solve_with`](crate::Solver::solve_with).
@@ -166,7 +167,8 @@ impl<'a> Exchange<'a> {
     pub(super) fn outcome(&self, mut stats: Stats) -> Outcome {
         stats.nodes += self.moves.load(Relaxed);
         stats.time = self.budget.started.elapsed();
-        let (solution, objective) = (self.best().map(Arc::unwrap_or_clone), self.objective());
+        let solution = self.best().map(Arc::unwrap_or_clone);
+        let objective = self.objective();
         let proved = self.cost_bound() >= self.best_cost();
         let status = match (&solution, proved) {
             (Some(_), true) if objective.is_some() => Status::Optimal,
@@ -174,7 +176,7 @@ impl<'a> Exchange<'a> {
             (None, true) => Status::Infeasible,
             (None, false) => Status::Unknown,
         };
-        let stopped = self.lock().stopped.filter(|_| !proved);
+        let stopped = if proved { None } else { self.lock().stopped };
         Outcome { status, solution, objective, bound: self.bound(), stopped, stats }
     }
 }

@@ -5,14 +5,18 @@ use fastrand::Rng;
 use super::activity::{Activity, towards};
 use super::branching::Brancher;
 use super::budget::Budget;
-use super::declared::Declared;
-use super::{Order, Solver, Stats};
-use crate::constraints::Ordering;
-use crate::engine::{Analyser, Engine, Halt, Limit, Lit, MAX_VALUE, Nogood, Reach, Store, View};
-use crate::model::{Lowered, Model, Solution};
+use super::declared::{Declared, Suggestion};
+use super::job::Job;
+use super::options::Order;
+use super::outcome::Stats;
+use super::policy::learning::*;
+use crate::engine::{Analyser, Engine, Halt, Limit, Nogood};
+use crate::literal::{Lit, MAX_VALUE, View, saturate};
+use crate::model::{Model, Solution};
+use crate::propagators::{Loaded, Mapping, Structure};
 
 /// How a run between two restarts ended.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// Every variable is fixed.
     Solution,
@@ -24,19 +28,12 @@ pub enum Verdict {
     Paused,
 }
 
-/// Clauses with no more glue and literals than this are worth sending to other threads.
-const SHARED_GLUE: u16 = 2;
-const SHARED_LENGTH: usize = 8;
-/// The conflicts before learnt clauses are first thinned out, and how that interval grows.
-const FIRST_REDUCTION: u64 = 2000;
-const REDUCTION_GROWTH: u64 = 300;
-
 pub struct Learner<'a> {
     model: &'a Model,
     pub engine: Engine,
     pub cost: View,
-    pub orderings: Vec<Ordering>,
-    pub starts: Vec<(View, bool)>,
+    pub mapping: Mapping,
+    pub structure: Option<Box<dyn Structure>>,
     analyser: Analyser,
     pub activity: Activity,
     /// Replaces activity if the user chose an order.
@@ -63,57 +60,48 @@ pub struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     /// Each `variant` searches differently, so that threads do not repeat each other.
-    pub fn new(solver: &Solver<'a>, lowered: Lowered, budget: &Budget, variant: usize) -> Self {
-        let Lowered { engine, user_variables, cost, orderings, starts, branchings, .. } = lowered;
+    pub fn new(job: &Job<'a>, loaded: Loaded, variant: usize) -> Self {
+        let Loaded { engine, mapping, cost, structure, branchings, .. } = loaded;
+        let options = &job.options;
         let store = &engine.store;
-        // Once their order is chosen, tasks on machines simply start as early as they can.
-        let mut is_settled = vec![false; store.variables()];
-        for wanted in [true, false] {
-            let chosen = starts.iter().filter(|&&(_, settled)| settled == wanted);
-            chosen.for_each(|(start, _)| is_settled[start.var()] = wanted);
-        }
-        let passive = (0..store.variables()).filter(|&var| is_settled[var] || var == cost.var());
-        let growth = [1.05, 1.02, 1.1][variant % 3];
-        let mut activity = Activity::new(store, passive, growth);
-        starts.iter().filter(|(start, _)| !start.signed.is_negated()).for_each(|(start, _)| {
-            activity.prefers_least.insert(start.var());
-        });
-        let mut rng = Rng::with_seed(solver.seed.unwrap_or(0) ^ (variant as u64) << 32);
-        if solver.seed.is_some() || variant > 0 {
-            activity.shuffle_phases(store, 1..=user_variables, &mut rng);
+        let derived = structure.iter().flat_map(|structure| structure.derived());
+        let growth = ACTIVITY_GROWTHS[variant % ACTIVITY_GROWTHS.len()];
+        let mut activity = Activity::new(store, derived.chain([cost.var()]), growth);
+        activity.prefers_least.extend(structure.iter().flat_map(|structure| structure.best_low()));
+        let mut rng = Rng::with_seed(options.seed.unwrap_or(0) ^ (variant as u64) << 32);
+        if options.seed.is_some() || variant > 0 {
+            activity.shuffle_phases(store, 1..=mapping.projected(), &mut rng);
         }
         activity.phases[cost.var()] = cost.underlying(store.min(cost));
-        let has_order = !matches!(solver.order, Order::Auto | Order::Declared);
-        let is_strict = solver.order == Order::Declared && !branchings.is_empty() && variant == 0;
+        let has_order = !matches!(options.order, Order::Auto | Order::Declared);
+        let is_strict = options.order == Order::Declared && !branchings.is_empty() && variant == 0;
+        let brancher =
+            || Brancher::new(options.order, mapping.projected() + 1, |var| engine.degree(var));
         activity.guided = has_order;
         Learner {
-            model: solver.model,
-            brancher: has_order.then(|| Brancher::new(solver.order, &engine, user_variables)),
+            model: job.model,
+            brancher: has_order.then(brancher),
             declared: Declared::new(branchings, rng.u64(..)),
             follows_declared: is_strict,
             is_strict,
             engine,
             cost,
-            orderings,
-            starts,
+            mapping,
+            structure,
             analyser: Analyser::default(),
             activity,
             assumptions: vec![],
             lenient: false,
             conflicts_left: 0,
             restarts: 0,
-            restart_unit: [100, 30][variant % 2],
+            restart_unit: RESTART_UNITS[variant % RESTART_UNITS.len()],
             next_reduction: FIRST_REDUCTION,
             reduction_interval: FIRST_REDUCTION,
             outbox: None,
             rng,
-            budget: budget.clone(),
+            budget: job.budget.clone(),
             stats: Stats::default(),
         }
-    }
-
-    pub fn user_variables(&self) -> usize {
-        self.model.variables()
     }
 
     pub fn backtrack(&mut self, level: usize) {
@@ -124,7 +112,7 @@ impl<'a> Learner<'a> {
     /// Returns to the root and propagates. Returns false if the whole problem is refuted.
     pub fn settle(&mut self) -> Result<bool, Limit> {
         self.backtrack(0);
-        Halt::survived(self.engine.propagate(Reach::FIXPOINT))
+        Halt::survived(self.engine.propagate())
     }
 
     /// Starts a run under some assumptions, which restarts after `conflicts`, or else when the
@@ -133,10 +121,11 @@ impl<'a> Learner<'a> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
             self.reduction_interval += REDUCTION_GROWTH;
-            self.next_reduction = self.stats.failures
-                + self.reduction_interval.max(self.engine.clause_literals() as u64 / 500);
+            let least_interval = self.engine.clause_literals() as u64 / LITERALS_PER_CONFLICT;
+            self.next_reduction = self.stats.failures + self.reduction_interval.max(least_interval);
         }
-        (self.assumptions, self.lenient) = (assumptions, false);
+        self.assumptions = assumptions;
+        self.lenient = false;
         self.declared.forget_above(0);
         // A fixed order gains nothing from a restart, but clauses are dropped only at the root.
         let until_reduction =
@@ -153,7 +142,7 @@ impl<'a> Learner<'a> {
         let pause = self.engine.store.work.saturating_add(work);
         let floor = usize::from(!self.assumptions.is_empty());
         loop {
-            if !Halt::survived(self.engine.propagate(Reach::FIXPOINT))? {
+            if !Halt::survived(self.engine.propagate())? {
                 self.stats.failures += 1;
                 if self.engine.store.level() <= floor || !self.learn(floor) {
                     return Ok(Verdict::Refuted);
@@ -199,9 +188,7 @@ impl<'a> Learner<'a> {
         for &lit in &self.assumptions {
             match self.engine.store.decide(lit) {
                 Err(_) if self.lenient => {}
-                decided => decided
-                    .map_err(Halt::from)
-                    .and_then(|()| self.engine.propagate(Reach::FIXPOINT))?,
+                decided => decided.map_err(Halt::from).and_then(|()| self.engine.propagate())?,
             }
         }
         Ok(())
@@ -209,30 +196,34 @@ impl<'a> Learner<'a> {
 
     fn choose(&mut self) -> Option<Lit> {
         let store = &mut self.engine.store;
-        store.work += 20;
+        store.work += WORK_PER_DECISION;
         if self.follows_declared
-            && let Some((view, low, high)) =
+            && let Some(Suggestion { var, low, high }) =
                 self.declared.decide(store, |var| self.activity.weight(var))
         {
-            let is_inside = low > store.min(view) && high < store.max(view);
-            let equal =
-                store.value_literal(view, low).filter(|&equal| is_inside && !store.is_false(equal));
-            return equal.or(Some(if high < store.max(view) {
-                view.at_most(high)
-            } else {
-                view.at_least(low)
-            }));
+            let view = View::of(var);
+            if high == store.max(view) {
+                return Some(view.at_least(low));
+            }
+            return Some(match store.value_literal(view, low) {
+                Some(equal) if low > store.min(view) && !store.is_false(equal) => equal,
+                _ => view.at_most(high),
+            });
         }
         let Some(brancher) = &self.brancher else { return self.activity.decide(store) };
-        let open_size =
-            |store: &Store, var| store.value(View::of(var)).is_none().then(|| store.size(var));
-        let (var, _) = brancher.choose(store, 1, open_size)?;
-        Some(towards(store, View::of(var), self.activity.phases[var]))
+        let open_size = |var| store.value(View::of(var)).is_none().then(|| store.size(var));
+        let chosen = brancher.choose(1..store.variables(), open_size)?;
+        store.work += chosen.work;
+        Some(towards(store, View::of(chosen.var), self.activity.phases[chosen.var]))
     }
 
     /// Learns from the last failure. Returns false if the assumptions alone caused it.
     fn learn(&mut self, floor: usize) -> bool {
-        self.brancher.iter_mut().for_each(|brancher| brancher.note_failure(&self.engine));
+        if let Some(brancher) = &mut self.brancher
+            && brancher.counts_failures()
+        {
+            self.engine.blame(|var| brancher.blame(var));
+        }
         if !self.analyser.analyse(&mut self.engine, floor, |lit| self.activity.bump(lit)) {
             return false;
         }
@@ -259,7 +250,7 @@ impl<'a> Learner<'a> {
 
     /// After `Verdict::Solution`.
     pub fn solution(&self) -> Solution {
-        self.model.solution_in(&self.engine.store)
+        self.model.confirm(self.mapping.values(&self.engine.store))
     }
 
     /// Steers later runs towards the present assignment.
@@ -272,31 +263,33 @@ impl<'a> Learner<'a> {
         self.activity.guided = true;
     }
 
-    /// Steers later runs towards these values, and towards what follows from them for the
-    /// helper variables.
-    pub fn follow(
-        &mut self,
-        values: impl Iterator<Item = (usize, i64)> + Clone,
-    ) -> Result<(), Limit> {
+    /// Steers later runs towards these values of the model's variables, by their indices, and
+    /// towards what follows from them for the helper variables.
+    pub fn follow(&mut self, values: impl Iterator<Item = (usize, i64)>) -> Result<(), Limit> {
         if !self.settle()? {
             return Ok(());
         }
+        let in_engine = |(index, value): (usize, i64)| {
+            let view = self.mapping.view(index).filter(|view| view.var() != 0)?;
+            Some((view.var(), view.underlying(saturate(value))))
+        };
+        let values = Vec::from_iter(values.filter_map(in_engine));
         let store = &mut self.engine.store;
         store.push_level();
-        for (var, value) in values.clone() {
+        for &(var, value) in &values {
             if store.contains(View::of(var), value) {
                 let _ = store.decide_range(var, value, value);
             }
         }
         // Even if they fail, what was inferred until then is a guide.
-        Halt::survived(self.engine.propagate(Reach::FIXPOINT))?;
+        Halt::survived(self.engine.propagate())?;
         self.adopt_phases();
-        values.for_each(|(var, value)| self.activity.phases[var] = value);
+        values.into_iter().for_each(|(var, value)| self.activity.phases[var] = value);
         self.backtrack(0);
         Ok(())
     }
 
-    /// Finds a solution that differs from all those found before in one of the user's variables.
+    /// Finds a solution that differs from all those found before in a projected variable.
     pub fn next_solution(&mut self) -> Result<Option<Solution>, Limit> {
         let found = match self.resume(u64::MAX)? {
             Verdict::Solution => true,
@@ -314,17 +307,18 @@ impl<'a> Learner<'a> {
     }
 
     fn block_present_values(&mut self) {
-        let (store, users) = (&self.engine.store, 1..=self.model.telling_variables());
+        let store = &self.engine.store;
+        let projected = 1..=self.mapping.projected();
         let mut lits = store.decisions();
         // Decisions make the shorter clause, but a helper variable must not tell solutions apart.
-        if lits.iter().all(|lit| users.contains(&store.owner(lit.var()))) {
+        if lits.iter().all(|lit| projected.contains(&store.owner(lit.var()))) {
             if let Some(nogood) = Nogood::of_decisions(&lits) {
                 self.activity.unassign(store, nogood.level);
                 return self.engine.learn(&nogood);
             }
         } else {
             lits.clear();
-            users.for_each(|var| store.explain_value(View::of(var), &mut lits));
+            projected.for_each(|var| store.explain_value(View::of(var), &mut lits));
         }
         self.backtrack(0);
         self.engine.add_clause(lits.into_iter().map(|lit| !lit));

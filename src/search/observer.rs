@@ -1,6 +1,5 @@
 //! Watching a depth-first search.
 
-use crate::engine::{Store, View};
 use crate::model::{Model, Var};
 
 /// One step of a depth-first search, on the model's own variables.
@@ -39,13 +38,14 @@ impl<F: FnMut(Event, &State)> Observer for F {
 /// The domains at one moment of a search.
 pub struct State<'a> {
     pub(super) model: &'a Model,
-    pub(super) store: &'a Store,
+    /// By the model's index of a variable.
+    pub(super) remaining: &'a dyn Fn(usize) -> Box<dyn Iterator<Item = i64> + 'a>,
 }
 
 impl State<'_> {
     /// The values that a variable has left, in order. One of another model has none.
     pub fn values(&self, var: Var) -> impl Iterator<Item = i64> {
         let index = self.model.index_of(var).into_iter();
-        index.flat_map(|index| self.store.values(View::of(index)))
+        index.flat_map(self.remaining)
     }
 }

@@ -2,10 +2,13 @@
 //! the best solution or raises the bound.
 
 use super::depth_first::DepthFirst;
+use super::enumerate::Enumerate;
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::learning::{Learner, Verdict};
 use super::neighbourhood::Neighbourhoods;
-use crate::engine::{Limit, View};
+use super::policy::learning::IMPORTED_GLUE;
+use super::policy::optimiser::*;
+use crate::engine::Limit;
 
 /// Asks for ever larger improvements while they come easily, so that a wide objective is not walked
 /// down one unit at a time.
@@ -17,8 +20,10 @@ struct Stride {
 impl Stride {
     /// The greatest cost that the next solution may have.
     fn target(&self, exchange: &Exchange) -> i64 {
-        let (best, bound) = (exchange.best_cost(), exchange.cost_bound());
-        best - (1 << self.streak.saturating_sub(3).min(40)).min((best - bound) / 2).max(1)
+        let best = exchange.best_cost();
+        let step = 1 << self.streak.saturating_sub(STREAK_BEFORE_DOUBLING).min(MAX_DOUBLINGS);
+        let half_gap = (best - exchange.cost_bound()) / 2;
+        best - half_gap.min(step).max(1)
     }
 
     fn record(&mut self, improved: bool) {
@@ -27,11 +32,11 @@ impl Stride {
 }
 
 /// Optimises without learning, by starting again below each solution.
-pub fn descend(search: &mut DepthFirst<()>, cost: View, exchange: &Exchange) -> Result<(), Limit> {
+pub fn descend(search: &mut DepthFirst<()>, exchange: &Exchange) -> Result<(), Limit> {
     let mut stride = Stride::default();
     while exchange.cost_bound() < exchange.best_cost() {
         let target = stride.target(exchange);
-        search.restart(cost.at_most(target), &[])?;
+        search.restart(search.cost.at_most(target), &[])?;
         let improved = search.advance()?;
         stride.record(improved);
         if improved {
@@ -46,21 +51,22 @@ pub fn descend(search: &mut DepthFirst<()>, cost: View, exchange: &Exchange) -> 
 /// What one run between restarts is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aim {
-    /// Any solution up to this cost: the complete search.
-    Improve(i64),
+    /// Any better solution: the complete search.
+    Improve,
     /// The same, in the order that the model declares.
-    Declared(i64),
-    /// To refute costs up to this one, just above the bound.
-    Bound(i64),
+    Declared,
+    /// To refute costs just above the bound.
+    Bound,
     /// A better solution near the best one.
     Neighbourhood,
 }
 
-/// The engine's work in one turn of the portfolio: a few milliseconds.
-pub const TURN: u64 = 1 << 20;
-const DECLARED_SHARE: f64 = 0.3;
-const BOUND_SHARE: f64 = 0.03;
-const BOUND_CONFLICTS: u64 = 100;
+#[derive(Clone, Copy)]
+struct Run {
+    aim: Aim,
+    /// The greatest cost that it allows.
+    target: i64,
+}
 
 pub struct Optimiser<'a> {
     pub learner: Learner<'a>,
@@ -68,50 +74,50 @@ pub struct Optimiser<'a> {
     clauses_read: usize,
     /// The cost of the solution that guides the search.
     known_cost: i64,
-    running: Option<Aim>,
+    /// A run that the last turn did not finish.
+    paused: Option<Run>,
     stride: Stride,
     /// How far above the bound the next attempt to raise it aims, as a power of two.
     bound_step: u32,
     neighbourhoods: Neighbourhoods,
-    /// The work charged to each aim, and the share that each should get.
+    neighbourhood_share: f64,
+    /// By aim: the work charged to it.
     spent: [f64; 4],
-    shares: [f64; 4],
 }
 
 impl<'a> Optimiser<'a> {
     pub fn new(learner: Learner<'a>, thread: usize, neighbourhood_share: f64) -> Self {
         Optimiser {
-            neighbourhoods: Neighbourhoods::default(),
             learner,
             thread,
             clauses_read: 0,
             known_cost: NO_SOLUTION,
-            running: None,
+            paused: None,
             stride: Stride::default(),
             bound_step: 0,
+            neighbourhoods: Neighbourhoods::default(),
+            neighbourhood_share,
             spent: [0.0; 4],
-            shares: [1.0 - neighbourhood_share, BOUND_SHARE, neighbourhood_share, DECLARED_SHARE],
         }
     }
 
     /// Takes one turn.
     pub fn step(&mut self, exchange: &Exchange) -> Result<(), Limit> {
         let end = self.learner.engine.store.work + TURN;
-        while let before @ 0.. = self.learner.engine.store.work
-            && before < end
-        {
+        while self.learner.engine.store.work < end {
+            let before = self.learner.engine.store.work;
             exchange.budget.interrupt.check()?;
-            let aim = match self.running.filter(|_| exchange.best_cost() == self.known_cost) {
-                Some(aim) => aim,
-                None => self.begin(exchange)?,
+            let run = match self.paused {
+                Some(run) if exchange.best_cost() == self.known_cost => run,
+                _ => self.begin(exchange)?,
             };
             let verdict = self.learner.resume(end - before)?;
-            self.running = (verdict == Verdict::Paused).then_some(aim);
-            let succeeded = self.conclude(aim, &verdict, exchange);
-            // A run that achieves something is nearly free, so what works is done more.
+            self.paused = (verdict == Verdict::Paused).then_some(run);
+            let succeeded = self.conclude(run, verdict, exchange);
+            // What works is charged less, and so is done more.
             let work = (self.learner.engine.store.work - before + 1) as f64;
-            let spent = &mut self.spent[account(aim)];
-            *spent = if succeeded { *spent * 0.9 } else { *spent + work };
+            let spent = &mut self.spent[run.aim as usize];
+            *spent = if succeeded { *spent * CHARGE_AFTER_SUCCESS } else { *spent + work };
         }
         Ok(())
     }
@@ -128,7 +134,7 @@ impl<'a> Optimiser<'a> {
         }
         if let Some(outbox) = &mut learner.outbox {
             for clause in exchange.trade_clauses(self.thread, outbox, &mut self.clauses_read) {
-                learner.engine.add_clause_with_glue(clause, 3);
+                learner.engine.add_clause_with_glue(clause, IMPORTED_GLUE);
             }
         }
         learner.engine.assert(learner.cost.at_most(self.known_cost - 1));
@@ -141,66 +147,74 @@ impl<'a> Optimiser<'a> {
         Ok(())
     }
 
-    fn begin(&mut self, exchange: &Exchange) -> Result<Aim, Limit> {
-        self.catch_up(exchange)?;
-        let (cost, bound) = (self.learner.cost, exchange.cost_bound());
-        let due = |aim| self.spent[account(aim)] / self.shares[account(aim)];
-        let probe = bound + (1 << self.bound_step) - 1;
-        let others = [Aim::Bound(probe.min(bound.midpoint(self.known_cost))), Aim::Neighbourhood];
-        let others = others.into_iter().filter(|_| self.known_cost != NO_SOLUTION);
-        let complete = Aim::Improve(self.stride.target(exchange));
-        let declared = (!self.learner.declared.is_empty())
-            .then(|| Aim::Declared(self.stride.target(exchange)));
-        let aims = declared.into_iter().chain([complete]).chain(others);
-        let aims = aims.take(if self.learner.is_strict { 1 } else { usize::MAX });
-        let aim = aims.min_by(|&a, &b| due(a).total_cmp(&due(b))).unwrap_or(complete);
-        self.learner.follows_declared = matches!(aim, Aim::Declared(_));
-        match aim {
-            Aim::Improve(target) | Aim::Declared(target) if target >= self.known_cost - 1 => {
-                self.learner.begin(vec![], None)?
-            }
-            Aim::Improve(target) | Aim::Declared(target) => {
-                self.learner.begin(vec![cost.at_most(target)], None)?
-            }
-            Aim::Bound(target) => {
-                self.learner.begin(vec![cost.at_most(target)], Some(BOUND_CONFLICTS))?
-            }
-            Aim::Neighbourhood => self.neighbourhoods.begin(&mut self.learner)?,
+    /// The aim that is furthest behind its share of the work.
+    fn next_aim(&self) -> Aim {
+        if self.learner.is_strict {
+            return Aim::Declared;
         }
-        Ok(aim)
+        let has_solution = self.known_cost != NO_SOLUTION;
+        let share = |aim| match aim {
+            Aim::Declared => (!self.learner.declared.is_empty()).then_some(DECLARED_SHARE),
+            Aim::Improve => Some(1.0 - self.neighbourhood_share),
+            Aim::Bound => has_solution.then_some(BOUND_SHARE),
+            Aim::Neighbourhood => has_solution.then_some(self.neighbourhood_share),
+        };
+        let aims = [Aim::Declared, Aim::Improve, Aim::Bound, Aim::Neighbourhood].into_iter();
+        let loads = aims.filter_map(|aim| Some((aim, self.spent[aim as usize] / share(aim)?)));
+        loads.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Aim::Improve, |(aim, _)| aim)
+    }
+
+    fn begin(&mut self, exchange: &Exchange) -> Result<Run, Limit> {
+        self.catch_up(exchange)?;
+        let aim = self.next_aim();
+        let learner = &mut self.learner;
+        learner.follows_declared = aim == Aim::Declared;
+        // The root already holds that the cost is at most this.
+        let mut target = self.known_cost - 1;
+        match aim {
+            Aim::Improve | Aim::Declared => {
+                let wanted = self.stride.target(exchange);
+                let assumptions =
+                    if wanted < target { vec![learner.cost.at_most(wanted)] } else { vec![] };
+                target = wanted;
+                learner.begin(assumptions, None)?;
+            }
+            Aim::Bound => {
+                let bound = exchange.cost_bound();
+                target = (bound + (1 << self.bound_step) - 1).min(bound.midpoint(self.known_cost));
+                learner.begin(vec![learner.cost.at_most(target)], Some(BOUND_CONFLICTS))?;
+            }
+            Aim::Neighbourhood => self.neighbourhoods.begin(learner)?,
+        }
+        Ok(Run { aim, target })
     }
 
     /// Publishes the result of a run, and returns whether it achieved something.
-    fn conclude(&mut self, aim: Aim, verdict: &Verdict, exchange: &Exchange) -> bool {
-        let (found, refuted) = (*verdict == Verdict::Solution, *verdict == Verdict::Refuted);
-        if found {
+    fn conclude(
+        &mut self,
+        Run { aim, target }: Run,
+        verdict: Verdict,
+        exchange: &Exchange,
+    ) -> bool {
+        let is_found = verdict == Verdict::Solution;
+        // A neighbourhood without a solution proves nothing.
+        let is_proved = verdict == Verdict::Refuted && aim != Aim::Neighbourhood;
+        if is_found {
             let solution = self.learner.solution();
             self.known_cost = solution.cost;
             self.learner.adopt_phases();
             exchange.accept(solution);
         }
-        match aim {
-            _ if *verdict == Verdict::Paused => {}
-            Aim::Improve(_) | Aim::Declared(_) => self.stride.record(found),
-            Aim::Bound(_) if refuted => self.bound_step = (self.bound_step + 1).min(40),
-            Aim::Bound(_) => self.bound_step = self.bound_step.saturating_sub(1),
-            Aim::Neighbourhood => self.neighbourhoods.record(verdict),
-        }
-        let (Aim::Improve(target) | Aim::Declared(target) | Aim::Bound(target)) = aim else {
-            return found;
-        };
-        if refuted {
+        if is_proved {
             exchange.raise_bound(target + 1);
         }
-        found || refuted && self.bound_step > 1
-    }
-}
-
-fn account(aim: Aim) -> usize {
-    match aim {
-        Aim::Improve(_) => 0,
-        Aim::Bound(_) => 1,
-        Aim::Neighbourhood => 2,
-        Aim::Declared(_) => 3,
+        match aim {
+            _ if verdict == Verdict::Paused => {}
+            Aim::Improve | Aim::Declared => self.stride.record(is_found),
+            Aim::Bound if is_proved => self.bound_step = (self.bound_step + 1).min(MAX_DOUBLINGS),
+            Aim::Bound => self.bound_step = self.bound_step.saturating_sub(1),
+            Aim::Neighbourhood => self.neighbourhoods.record(verdict),
+        }
+        is_found || is_proved && self.bound_step > 1
     }
 }

@@ -3,46 +3,17 @@
 use super::cores::Cores;
 use super::depth_first::DepthFirst;
 use super::exchange::{Exchange, NO_SOLUTION, Progress};
+use super::job::Job;
 use super::learning::Learner;
-use super::optimise::{Optimiser, TURN, descend};
+use super::optimise::{Optimiser, descend};
+use super::policy::optimiser::TURN;
+use super::policy::{MIN_ENGINE_SHARE, cores, neighbourhoods};
+use super::textbook::Textbook;
+use super::worker::{PlugIn, Worker};
 use super::{Method, Outcome, Solver, Stats};
 use crate::engine::{Cancel, Limit};
 use crate::model::{Error, Purpose};
 use crate::threads::on_threads;
-
-/// A search of your own, such as a local search, that runs beside the engine.
-/// See [`Solver::worker`].
-///
-/// ```
-/// # use csp::*;
-/// # let mut model = Model::new();
-/// struct Guess(Var);
-///
-/// impl Worker for Guess {
-///     fn step(&mut self, exchange: &Exchange) {
-///         exchange.offer([(self.0, 31_337)]);
-///         exchange.spend(1);
-///     }
-/// }
-///
-/// let x = model.int(0..1_000_000);
-/// model.require(predicate([x], |values| values[0] == 31_337));
-/// let outcome = model.solver().worker(0.5, |_| Guess(x)).solve()?;
-/// assert_eq!(outcome.solution.unwrap()[x], 31_337);
-/// # Ok::<(), Error>(())
-/// ```
-pub trait Worker {
-    /// Takes one turn of a few milliseconds. To keep runs repeatable, measure it by counting moves,
-    /// not by the clock.
-    fn step(&mut self, exchange: &Exchange);
-}
-
-type MakeWorker<'a> = dyn Fn(usize) -> Box<dyn Worker + 'a> + Sync + 'a;
-
-pub(super) struct PlugIn<'a> {
-    share: f64,
-    make: Box<MakeWorker<'a>>,
-}
 
 /// Ends the search on the other threads, even if this one panics.
 struct EndOnDrop<'a>(&'a Cancel);
@@ -79,18 +50,24 @@ impl<'a> Solver<'a> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn solve_with(&self, mut report: impl FnMut(Progress) + Send) -> Result<Outcome, Error> {
-        let exchange = Exchange::new(self.model, self.budget(), &mut report);
+        let job = self.prepare(Purpose::Optimise)?;
+        let exchange = Exchange::new(self.model, job.budget.clone(), &mut report);
+        exchange.raise_bound(job.least_cost());
+        let stop = |limit| exchange.stop(limit);
         let mut stats = Stats::default();
-        if matches!(self.method, Method::Auto | Method::Learn) {
-            for effort in on_threads(self.threads, |thread| self.run_thread(thread, &exchange)) {
+        if matches!(self.options.method, Method::Auto | Method::Learn) {
+            let run = |thread| self.run_thread(&job, thread, &exchange);
+            for effort in on_threads(self.options.threads, run) {
                 stats += effort?;
             }
+        } else if let Some(translation) = job.for_textbook()? {
+            let mut search =
+                Textbook::new(self.model, &translation, &self.options, &job.budget, ());
+            search.optimise(&translation, &exchange).unwrap_or_else(stop);
+            stats = search.effort();
         } else {
-            let lowered = self.lower(false, Purpose::Optimise, &exchange.budget)?;
-            let cost = lowered.cost;
-            exchange.raise_bound(lowered.engine.store.min(cost));
-            let mut search = DepthFirst::new(self, lowered, &exchange.budget, ());
-            descend(&mut search, cost, &exchange).unwrap_or_else(|limit| exchange.stop(limit));
+            let mut search = DepthFirst::new(&job, ())?;
+            descend(&mut search, &exchange).unwrap_or_else(stop);
             stats = search.stats;
         }
         Ok(exchange.outcome(stats))
@@ -98,33 +75,39 @@ impl<'a> Solver<'a> {
 
     /// The plugged-in worker's share of one thread. It fills the last threads first.
     fn worker_share(&self, thread: usize) -> f64 {
-        let wanted =
-            self.plug_in.as_ref().map_or(0.0, |plug_in| plug_in.share) * self.threads as f64;
-        (wanted - (self.threads - 1 - thread) as f64)
-            .clamp(0.0, if thread == 0 { 0.99 } else { 1.0 })
+        let Some(plug_in) = &self.plug_in else { return 0.0 };
+        let threads = self.options.threads;
+        let later_threads = threads - 1 - thread;
+        let most = if thread == 0 { 1.0 - MIN_ENGINE_SHARE } else { 1.0 };
+        (plug_in.share * threads as f64 - later_threads as f64).clamp(0.0, most)
     }
 
-    fn run_thread(&self, thread: usize, exchange: &Exchange) -> Result<Stats, Error> {
+    fn run_thread(
+        &self,
+        job: &Job<'a>,
+        thread: usize,
+        exchange: &Exchange,
+    ) -> Result<Stats, Error> {
         let _end = EndOnDrop(&exchange.budget.interrupt.finished);
         let share = self.worker_share(thread);
-        let plug_in = self.plug_in.as_ref().filter(|_| share > 0.0);
-        // Thread 0 always lowers the model, and does so first, since that finds its mistakes.
-        let mut engines = (share < 1.0).then(|| self.engines(thread, exchange)).transpose()?;
-        let mut worker = plug_in.map(|plug_in| (plug_in.make)(thread));
+        let mut engines = (share < 1.0).then(|| self.engines(job, thread, exchange)).transpose()?;
+        let mut worker = match &self.plug_in {
+            Some(plug_in) if share > 0.0 => Some((plug_in.make)(thread)),
+            _ => None,
+        };
         // The turns that the worker is owed. It starts, since it tends to find solutions sooner.
         let mut credit = 1.0;
         let mut take_turn = || -> Result<(), Limit> {
             exchange.budget.interrupt.check()?;
-            match (&mut worker, &mut engines) {
-                (Some(worker), engines) if credit > 0.0 || engines.is_none() => {
-                    let before = exchange.best_cost();
-                    worker.step(exchange);
-                    credit += if exchange.best_cost() < before { 1.0 } else { share - 1.0 };
-                }
-                (_, engines) => {
-                    engines.iter_mut().try_for_each(|engines| engines.step(self, exchange))?;
-                    credit += share;
-                }
+            if let Some(worker) = &mut worker
+                && (credit > 0.0 || engines.is_none())
+            {
+                let before = exchange.best_cost();
+                worker.step(exchange);
+                credit += if exchange.best_cost() < before { 1.0 } else { share - 1.0 };
+            } else if let Some(engines) = &mut engines {
+                engines.step(job, exchange)?;
+                credit += share;
             }
             Ok(())
         };
@@ -132,52 +115,58 @@ impl<'a> Solver<'a> {
         Ok(engines.map_or_else(Stats::default, |engines| engines.stats()))
     }
 
-    fn engines(&self, thread: usize, exchange: &Exchange) -> Result<Engines<'a>, Error> {
-        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget)?;
-        let is_sum = lowered.cost_parts.0.len() > 1;
-        exchange.raise_bound(lowered.engine.store.min(lowered.cost));
-        let mut learner = Learner::new(self, lowered, &exchange.budget, thread);
-        let engines = (0..self.threads).filter(|&thread| self.worker_share(thread) < 1.0).count();
-        learner.outbox = (engines > 1).then(Vec::new);
+    fn engines(
+        &self,
+        job: &Job<'a>,
+        thread: usize,
+        exchange: &Exchange,
+    ) -> Result<Engines<'a>, Error> {
+        let loaded = job.for_learning()?;
+        let is_sum = loaded.cost_terms.terms.len() > 1;
+        let mut learner = Learner::new(job, loaded, thread);
+        let has_engine = |&thread: &usize| self.worker_share(thread) < 1.0;
+        let is_alone = (0..self.options.threads).filter(has_engine).count() == 1;
+        learner.outbox = (!is_alone).then(Vec::new);
         if !self.hints.is_empty() {
             exchange.offer(self.hints.iter().copied());
             let hints =
                 self.hints.iter().filter_map(|&(var, v)| Some((self.model.index_of(var).ok()?, v)));
             learner.follow(hints).unwrap_or_else(|limit| exchange.stop(limit));
         }
-        // Every other engine concentrates on neighbourhoods, unless a worker improves solutions.
-        let neighbourhood_share = match (&self.plug_in, engines, thread % 2) {
-            (_, 2.., 1) => 0.8,
-            (None, 1, _) => 0.15,
-            _ => 0.03,
+        let neighbourhood_share = if thread % 2 == 1 {
+            neighbourhoods::SPECIALIST_SHARE
+        } else if is_alone && self.plug_in.is_none() {
+            neighbourhoods::LONE_SHARE
+        } else {
+            neighbourhoods::MINOR_SHARE
         };
-        // The first turn comes once the search has taken about as long as a second engine would.
-        let size = learner.engine.store.variables() + learner.engine.clause_literals() / 4;
-        let is_wanted = is_sum && thread == 0 && !learner.is_strict;
-        let core_credit =
-            if is_wanted { -200.0 * size as f64 / TURN as f64 } else { f64::NEG_INFINITY };
+        let mut core_credit = f64::NEG_INFINITY;
+        if is_sum && thread == 0 && !learner.is_strict {
+            let engine = &learner.engine;
+            let size =
+                engine.store.variables() + engine.clause_literals() / cores::LITERALS_PER_VARIABLE;
+            core_credit = -cores::LOADING_WORK * size as f64 / TURN as f64;
+        }
         let optimiser = Optimiser::new(learner, thread, neighbourhood_share);
         Ok(Engines { optimiser, cores: None, core_credit })
     }
 
-    fn cores(&self, exchange: &Exchange) -> Cores<'a> {
-        let lowered = self.lower(true, Purpose::Optimise, &exchange.budget);
-        let mut lowered = lowered.expect("the optimiser has the same model");
-        let parts = std::mem::take(&mut lowered.cost_parts);
-        Cores::new(Learner::new(self, lowered, &exchange.budget, 0), parts, exchange.cost_bound())
-    }
-}
-
-#[cfg(test)]
-impl Solver<'_> {
     /// A tiny model is solved before the cores get a turn, so the harness runs them alone.
+    #[cfg(test)]
     pub(crate) fn solve_by_cores(&self) -> Outcome {
         let mut report = |_: Progress| {};
-        let exchange = Exchange::new(self.model, self.budget(), &mut report);
-        let mut cores = self.cores(&exchange);
+        let job = self.prepare(Purpose::Optimise).unwrap();
+        let exchange = Exchange::new(self.model, job.budget.clone(), &mut report);
+        let mut cores = new_cores(&job, &exchange);
         while cores.step(&exchange, 100).is_ok() {}
         exchange.outcome(Stats::default())
     }
+}
+
+fn new_cores<'a>(job: &Job<'a>, exchange: &Exchange) -> Cores<'a> {
+    let loaded = job.for_learning().expect("the optimiser has loaded the same model");
+    let terms = loaded.cost_terms.clone();
+    Cores::new(Learner::new(job, loaded, 0), &terms, exchange.cost_bound())
 }
 
 /// The engines of one thread.
@@ -190,17 +179,18 @@ struct Engines<'a> {
 }
 
 impl<'a> Engines<'a> {
-    fn step(&mut self, solver: &Solver<'a>, exchange: &Exchange) -> Result<(), Limit> {
+    fn step(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
         let best = exchange.best_cost();
-        if self.core_credit <= 0.0 || best == NO_SOLUTION {
-            // Cores get more turns the more of the gap they have closed.
-            let closed = self.cores.as_ref().map_or(0.0, |cores| cores.share_closed(best));
-            let turns = 0.2 + 3.0 * closed * closed;
-            self.core_credit += if best == NO_SOLUTION { 0.0 } else { turns };
+        if best == NO_SOLUTION {
             return self.optimiser.step(exchange);
         }
-        self.core_credit -= 1.0;
-        self.cores.get_or_insert_with(|| solver.cores(exchange)).step(exchange, TURN)
+        if self.core_credit > 0.0 {
+            self.core_credit -= 1.0;
+            return self.cores.get_or_insert_with(|| new_cores(job, exchange)).step(exchange, TURN);
+        }
+        let closed = self.cores.as_ref().map_or(0.0, |cores| cores.share_closed(best));
+        self.core_credit += cores::BASE_TURNS + cores::EARNED_TURNS * closed * closed;
+        self.optimiser.step(exchange)
     }
 
     fn stats(&self) -> Stats {

@@ -3,9 +3,11 @@
 use std::time::Instant;
 
 use super::depth_first::DepthFirst;
+use super::enumerate::Enumerate;
 use super::learning::Learner;
+use super::textbook::Textbook;
 use super::{Method, Observer, Solver, Stats};
-use crate::engine::{Limit, Lit};
+use crate::engine::Limit;
 use crate::model::{Error, Purpose, Solution};
 
 impl<'a> Solver<'a> {
@@ -36,16 +38,17 @@ impl<'a> Solver<'a> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn observe<O: Observer>(&self, observer: O) -> Result<Solutions<'a, O>, Error> {
-        let (budget, learning) = (self.budget(), self.method == Method::Learn);
-        let lowered = self.lower(learning, Purpose::Enumerate, &budget)?;
-        let (driver, stopped) = if learning {
-            (Driver::Learning(Box::new(Learner::new(self, lowered, &budget, 0))), None)
+        let job = self.prepare(Purpose::Enumerate)?;
+        let driver = if self.options.method == Method::Learn {
+            Driver::Learning(Box::new(Learner::new(&job, job.for_learning()?, 0)))
+        } else if let Some(translation) = job.for_textbook()? {
+            let search =
+                Textbook::new(self.model, &translation, &self.options, &job.budget, observer);
+            Driver::Textbook(Box::new(search))
         } else {
-            let mut search = Box::new(DepthFirst::new(self, lowered, &budget, observer));
-            let stopped = search.restart(Lit::TRUE, &[]).err();
-            (Driver::DepthFirst(search), stopped)
+            Driver::DepthFirst(Box::new(DepthFirst::new(&job, observer)?))
         };
-        Ok(Solutions { driver, stopped, started: budget.started })
+        Ok(Solutions { driver, stopped: None, started: job.budget.started })
     }
 }
 
@@ -58,6 +61,7 @@ pub struct Solutions<'a, O = ()> {
 }
 
 enum Driver<'a, O> {
+    Textbook(Box<Textbook<'a, O>>),
     DepthFirst(Box<DepthFirst<'a, O>>),
     Learning(Box<Learner<'a>>),
 }
@@ -71,6 +75,7 @@ impl<O> Solutions<'_, O> {
     /// The effort so far.
     pub fn stats(&self) -> Stats {
         let stats = match &self.driver {
+            Driver::Textbook(search) => search.effort(),
             Driver::DepthFirst(search) => search.stats,
             Driver::Learning(search) => search.stats,
         };
@@ -86,6 +91,9 @@ impl<O: Observer> Iterator for Solutions<'_, O> {
             return None;
         }
         let found = match &mut self.driver {
+            Driver::Textbook(search) => {
+                search.advance().map(|more| more.then(|| search.solution()))
+            }
             Driver::DepthFirst(search) => {
                 search.advance().map(|more| more.then(|| search.solution()))
             }

@@ -6,21 +6,14 @@ use std::path::{Path, PathBuf};
 
 /// The front ends know the solver only as any other program does, and nothing of the command.
 const FORBIDDEN: [&str; 8] = [
-    "crate::constraints",
     "crate::engine",
     "crate::harness",
+    "crate::literal",
     "crate::model",
     "crate::presolve",
     "crate::propagators",
     "crate::search",
     "clap",
-];
-
-/// Imports that close a circle, and are tolerated: the first module names the second.
-const TOLERATED: [(&str, &str); 3] = [
-    ("apps::flatzinc::builtins", "apps::flatzinc::translate"),
-    ("constraints::time_table", "constraints::cumulative"),
-    ("engine::holes", "engine::store"),
 ];
 
 /// A module's names, from the crate's root.
@@ -109,7 +102,6 @@ fn sibling_imports(files: &[PathBuf]) -> BTreeMap<Module, BTreeSet<Module>> {
             let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
             if let (Some(own), Some(sibling)) = (from.get(..=shared), to.get(..=shared))
                 && modules.contains(sibling)
-                && !TOLERATED.contains(&(&own.join("::"), &sibling.join("::")))
             {
                 imports.entry(own.to_vec()).or_default().insert(sibling.to_vec());
             }

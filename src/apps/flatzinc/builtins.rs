@@ -8,7 +8,7 @@ use csp::{
 
 use super::program::{Constraint, Value};
 use super::set::Set;
-use super::translate::Terms;
+use super::terms::Terms;
 
 /// A function of small domains is listed as a table.
 const MAX_ROWS: u128 = 10_000;
@@ -71,7 +71,7 @@ fn power(base: i64, exponent: i64) -> Option<i64> {
     }
 }
 
-impl Terms<'_> {
+impl Terms {
     fn linear(&self, factors: &Value, items: &Value) -> Result<Expr> {
         ensure!(factors.items().len() == items.items().len(), "the arrays differ in length");
         Ok(sum(constants(factors)?
@@ -106,6 +106,15 @@ impl Terms<'_> {
                 .is_some()
         });
         Some(rows)
+    }
+
+    /// The solver can draw no bounds from a predicate, and the result may need them.
+    fn power_bounds(&self, base: &Value, exponent: &Value, result: &Value) -> Result<Condition> {
+        let (low, high) = self.domain(base).ends();
+        let size = low.saturating_abs().max(high).max(1);
+        let most = power(size, self.domain(exponent).ends().1.max(0)).unwrap_or(i64::MAX);
+        let result = self.int(result)?;
+        Ok(if most <= csp::MAX_VALUE { result.ge(-most) & result.le(most) } else { true.into() })
     }
 
     fn resource(
@@ -154,9 +163,11 @@ impl Terms<'_> {
             ("int_pow" | "int_pow_fixed", [a, b, c]) => {
                 match self.listed(args, |row| power(row[0], row[1])) {
                     Some(rows) => table([int(a)?, int(b)?, int(c)?], rows),
-                    None => predicate([int(a)?, int(b)?, int(c)?], |row| {
-                        power(row[0], row[1]) == Some(row[2])
-                    }),
+                    None => {
+                        let is_power = |row: &[i64]| power(row[0], row[1]) == Some(row[2]);
+                        predicate([int(a)?, int(b)?, int(c)?], is_power)
+                            & self.power_bounds(a, b, c)?
+                    }
                 }
             }
             ("array_int_maximum", [result, items]) => int(result)?.eq(max(ints(items)?)),

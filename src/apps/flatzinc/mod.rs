@@ -30,6 +30,7 @@ mod problem;
 mod program;
 mod search;
 mod set;
+mod terms;
 mod text;
 mod translate;
 mod write;

@@ -23,7 +23,7 @@ fn range(set: &Set) -> String {
 }
 
 impl Template {
-    pub fn new(program: &Program, printed: &[Option<Var>]) -> Self {
+    pub fn new(program: &Program, vars: &[Var]) -> Self {
         let mut this = Template { pieces: vec![], last: String::new() };
         for output in &program.outputs {
             let sets = String::from_iter(output.dimensions.iter().map(|set| range(set) + ", "));
@@ -39,7 +39,7 @@ impl Template {
                     Value::Var(var) => {
                         let text = std::mem::take(&mut this.last);
                         let is_bool = program.variables[*var].is_bool;
-                        this.pieces.extend(printed[*var].map(|var| Piece { text, var, is_bool }));
+                        this.pieces.push(Piece { text, var: vars[*var], is_bool });
                     }
                     Value::Int(value) => this.last += &value.to_string(),
                     Value::Bool(truth) => this.last += &truth.to_string(),

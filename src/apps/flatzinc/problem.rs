@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::bounds::Bounds;
+use super::bounds::{Assumptions, fold_memberships, translate_bounded};
 use super::output::Template;
-use super::program::Program;
-use super::translate::{Translation, translate};
+use super::program::{Constraint, Program};
+use super::translate::{Fault, Translation};
 use super::{json, text};
 use crate::io::input::Source;
 use crate::io::{Error, require};
@@ -16,9 +16,9 @@ const MAX_ARGUMENTS: usize = 50_000_000;
 /// A FlatZinc model that is ready to solve.
 pub struct Problem {
     /// For errors.
-    pub(super) name: String,
+    source: Source,
     pub(super) program: Program,
-    pub(super) bounds: Bounds,
+    pub(super) assumptions: Assumptions,
     pub(super) translation: Translation,
     pub(super) template: Template,
 }
@@ -44,9 +44,31 @@ impl Problem {
             "{}: the constraints have more than {MAX_ARGUMENTS} arguments in all",
             source.name
         );
-        let bounds = Bounds::of(&mut program);
-        let translation = translate(&source, &program, &bounds)?;
-        let template = Template::new(&program, &translation.printed);
-        Ok(Problem { name: source.name, program, bounds, translation, template })
+        fold_memberships(&mut program);
+        let (translation, assumptions) =
+            translate_bounded(&program).map_err(|fault| locate(&source, &program, fault))?;
+        let template = Template::new(&program, &translation.vars);
+        Ok(Problem { source, program, assumptions, translation, template })
     }
+
+    /// The solver's error, with the constraint that caused it.
+    pub(super) fn explain(&self, error: csp::Error) -> anyhow::Error {
+        match self.translation.model.validate().map_err(|mistake| Fault::of(&mistake)) {
+            Err(fault) if fault.constraint.is_some() => locate(&self.source, &self.program, fault),
+            _ => anyhow::Error::new(error).context(self.source.name.clone()),
+        }
+    }
+}
+
+fn locate(
+    source: &Source,
+    program: &Program,
+    Fault { constraint, message }: Fault,
+) -> anyhow::Error {
+    let constraint = constraint.and_then(|index| program.constraints.get(index));
+    let Some(Constraint { name, place, .. }) = constraint else {
+        return source.error_at_end(message);
+    };
+    let place = place.or_else(|| source.text.find(&format!("\"{name}\"")));
+    source.error_at(place.unwrap_or(0), format!("{name:.60}: {message}"))
 }

@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use anyhow::Context;
 use csp::{Limit, Method, Order, Solver, Stats, Status};
 
 use super::problem::Problem;
-use super::program::Goal;
 use crate::apps::limits::Limits;
 use crate::io::report::Summary;
 use crate::io::{Error, require};
@@ -70,12 +68,8 @@ impl Problem {
         } else {
             self.best(request, limits, &mut visit)
         };
-        let mut outcome = outcome.with_context(|| self.name.clone())?;
-        let better = outcome.summary.objective.map(|best| match self.program.goal {
-            Goal::Maximise(_) => (best + 1, i64::MAX),
-            Goal::Minimise(_) | Goal::Satisfy => (i64::MIN, best - 1),
-        });
-        if !self.bounds.are_proved(&self.program, better) {
+        let mut outcome = outcome.map_err(|error| self.explain(error))?;
+        if !self.assumptions.lose_nothing(&self.program, outcome.summary.objective) {
             outcome.withdraw_proof();
         }
         Ok(outcome)

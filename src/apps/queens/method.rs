@@ -11,9 +11,9 @@ named_enum! {
         /// The best method for the job.
         #[default]
         Auto = "auto",
-        /// The general engine, only checking each queen.
+        /// The textbook solver, only checking each queen.
         Backtrack = "backtrack",
-        /// The general engine, with forward checking.
+        /// The textbook solver, with forward checking.
         Forward = "forward",
         /// The general engine, propagating to a fixpoint.
         Propagate = "propagate",

@@ -88,8 +88,8 @@ pub struct Queens {
 fn methods() -> impl TypedValueParser<Value = Method> {
     let methods = [
         (Method::Auto, "The best method for the job"),
-        (Method::Backtrack, "The general engine, only checking each queen"),
-        (Method::Forward, "The general engine, with forward checking"),
+        (Method::Backtrack, "The textbook solver, only checking each queen"),
+        (Method::Forward, "The textbook solver, with forward checking"),
         (Method::Propagate, "The general engine, propagating to a fixpoint"),
         (Method::Learn, "The general engine, with clause learning"),
         (Method::Bitmask, "The classic search on three bit masks"),

@@ -1,0 +1,55 @@
+//! One call of the solver: the presolved model, from which each of its searches starts.
+
+use std::sync::Arc;
+
+use super::budget::Budget;
+use super::options::{Method, Options};
+use super::textbook::Translation;
+use crate::engine::Engine;
+use crate::model::{Error, Model, Purpose};
+use crate::presolve::Presolved;
+use crate::propagators::{Loaded, load};
+
+pub struct Job<'a> {
+    pub model: &'a Model,
+    pub options: Options,
+    pub budget: Budget,
+    purpose: Purpose,
+    presolved: Arc<Presolved>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(model: &'a Model, options: &Options, purpose: Purpose) -> Result<Self, Error> {
+        let budget = Budget::new(options.time_limit, options.node_limit, options.cancel.clone());
+        let presolved = Arc::new(model.presolve(purpose)?);
+        Ok(Job { model, options: options.clone(), budget, purpose, presolved })
+    }
+
+    /// No solution costs less.
+    pub fn least_cost(&self) -> i64 {
+        let flat = &self.presolved.flat;
+        flat.bounds.min(flat.cost) as i64
+    }
+
+    pub fn for_depth_first(&self) -> Result<Loaded, Error> {
+        self.load(Engine::new(false, self.budget.interrupt.clone()))
+    }
+
+    pub fn for_learning(&self) -> Result<Loaded, Error> {
+        self.load(Engine::new(true, self.budget.interrupt.clone()))
+    }
+
+    fn load(&self, engine: Engine) -> Result<Loaded, Error> {
+        load(&self.presolved, engine, self.options.thresholds)
+    }
+
+    /// `None` unless the method is one of the textbook's, and there is a search that it can do.
+    pub fn for_textbook(&self) -> Result<Option<Translation>, Error> {
+        let method = self.options.method;
+        if !matches!(method, Method::Backtrack | Method::Forward) || self.presolved.is_refuted {
+            return Ok(None);
+        }
+        let flat = self.model.flatten(self.purpose)?;
+        Ok(Translation::new(&flat, &self.presolved.flat, method == Method::Forward))
+    }
+}

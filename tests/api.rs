@@ -107,3 +107,124 @@ fn a_task_holds_its_machine_until_its_end() {
         assert_eq!(model.solver().method(method).count().unwrap().total, Some(fitting as u64));
     }
 }
+
+#[test]
+fn a_mistake_names_its_requirement() {
+    let mut model = Model::new();
+    let x = model.int(0..=MAX_VALUE);
+    model.require(x.ge(1));
+    assert_eq!(model.validate(), Ok(()));
+    let line = line!() + 1;
+    model.require(max([x + x, x.into()]).ge(3));
+    let mistake = model.validate().unwrap_err();
+    assert_eq!(model.solver().solve().unwrap_err(), mistake.error);
+    let expected = format!("requirement 1 at {}:{line}:11: {}", file!(), Error::Overflow);
+    assert_eq!(mistake.to_string(), expected);
+
+    let mut model = Model::new();
+    model.bool();
+    model.int(0..=i64::MAX);
+    assert_eq!(model.validate().unwrap_err().origin, Origin::Variable(1));
+}
+
+#[test]
+fn constraints_bound_a_variable_that_has_no_bounds() {
+    let mut model = Model::new();
+    let [x, y, area] = [(); 3].map(|()| model.int(i64::MIN..=i64::MAX));
+    model.require(x.ge(1) & y.gt(x) & (x + y).le(9) & area.eq(x * y));
+    model.maximise(area);
+    for method in [Method::Forward, Method::Propagate, Method::Learn] {
+        assert_eq!(model.solver().method(method).solve().unwrap().objective, Some(20));
+    }
+}
+
+#[test]
+fn an_alias_far_from_its_variable_causes_no_overflow() {
+    let mut model = Model::new();
+    let far = model.int(MAX_VALUE - 5..=MAX_VALUE);
+    let [near, other] = [(); 2].map(|()| model.int(0..=5));
+    model
+        .require(far.eq(near + (MAX_VALUE - 5)) & (1_000_000_000 * near + other).eq(2_000_000_001));
+    assert_eq!(model.solver().solve().unwrap().solution.unwrap()[far], MAX_VALUE - 3);
+}
+
+#[test]
+fn the_search_is_the_same_whoever_holds_a_condition() {
+    let nodes = |is_held: bool| {
+        let mut model = Model::new();
+        let starts = model.ints(6, 0..11);
+        let mut held = vec![];
+        for (place, a) in starts.iter().enumerate() {
+            for b in &starts[..place] {
+                let orders = [(a + 2).le(b), (b + 2).le(a)];
+                held.extend(is_held.then(|| orders.clone()));
+                model.require(any_of(orders));
+            }
+        }
+        model.solver().method(Method::Learn).count().unwrap().stats.nodes
+    };
+    assert_eq!(nodes(true), nodes(false));
+}
+
+/// The values left to the variable that `build` returns, once the one that it gets has taken 0.
+fn left_after_first_choice(build: impl Fn(&mut Model, Var) -> Var) -> Vec<i64> {
+    let mut model = Model::new();
+    let first = model.int(0..=1);
+    let watched = build(&mut model, first);
+    let mut left = None;
+    let observer =
+        |_, state: &State| _ = left.get_or_insert_with(|| state.values(watched).collect());
+    model.solver().order(Order::Given).observe(observer).unwrap().next();
+    left.unwrap()
+}
+
+#[test]
+fn negated_global_constraints_propagate() {
+    let repeated = left_after_first_choice(|model, first| {
+        let [x, y] = [0..=9, 7..=20].map(|range| model.int(range));
+        model.require(!all_different([first + 30, x.into(), y.into()]));
+        x
+    });
+    assert_eq!(repeated, [7, 8, 9]);
+    let overlapping = left_after_first_choice(|model, first| {
+        let [x, y] = [1..=50, 60..=70].map(|range| model.int(range));
+        model.require(!disjunctive([Task::new(first, 3), Task::new(x, 2), Task::new(y, 1)]));
+        x
+    });
+    assert_eq!(overlapping, [1, 2]);
+}
+
+#[test]
+fn reified_global_constraints_settle_their_booleans() {
+    let truth = |global: fn([Var; 3]) -> Condition| {
+        left_after_first_choice(|model, first| {
+            let [x, y] = [0..=1, 5..=9].map(|range| model.int(range));
+            let holds = model.bool();
+            model.require(holds.iff(global([first, x, y])));
+            holds.into()
+        })
+    };
+    assert_eq!(truth(|[first, x, y]| table([first, x, y], [[1, 0, 5], [1, 1, 6]])), [0]);
+    assert_eq!(truth(|[first, x, y]| disjunctive([first, x, y].map(|s| Task::new(s, 2)))), [0]);
+    assert_eq!(truth(|[first, x, y]| all_different([first.into(), x + 1, y.into()])), [1]);
+}
+
+#[test]
+fn single_values_of_a_wide_domain_are_removed() {
+    let left = left_after_first_choice(|model, first| {
+        let wide = model.int(0..=10_000);
+        model.require(first.eq(0).implies(wide.ne(5000)));
+        wide
+    });
+    assert_eq!((left.len(), left[5000]), (10_000, 5001));
+}
+
+#[test]
+fn a_scaled_argument_keeps_the_holes_of_its_variable() {
+    let left = left_after_first_choice(|model, first| {
+        let x = model.int(-2..=2);
+        model.require(all_different([first.into(), 10_000 * x]));
+        x
+    });
+    assert_eq!(left, [-2, -1, 1, 2]);
+}

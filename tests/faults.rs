@@ -224,6 +224,18 @@ fn creeping_bounds_end() {
     }
 }
 
+/// Without cycle detection, the bounds creep until the trail is full, and nothing is proved.
+#[test]
+fn a_positive_cycle_is_refuted_at_once() {
+    let mut model = Model::new();
+    let [x, y, z] = [(); 3].map(|()| model.int(0..MAX_VALUE));
+    model.require(x.lt(y) & y.le(z) & z.le(x));
+    for method in [Method::Propagate, Method::Learn] {
+        let outcome = model.solver().method(method).node_limit(0).solve().unwrap();
+        assert_eq!(outcome.status, Status::Infeasible);
+    }
+}
+
 #[test]
 fn a_stopped_search_claims_nothing() {
     let model = queens(10);

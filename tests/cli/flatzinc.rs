@@ -162,3 +162,13 @@ fn a_change_of_method_repeats_no_solution() {
     assert!(listed["stats"]["nodes"].as_u64() > Some(100_000));
     assert_eq!(listed["solutions"], serde_json::json!(["x = 0;\n", "x = 2;\n"]));
 }
+
+#[test]
+fn an_overflow_names_its_constraint() {
+    let sandbox = Sandbox::new();
+    let model = "var 0..40000000000: x :: output_var;\nvar 0..40000000000: y;\n\
+        constraint int_ne(x, y);\n\
+        constraint int_lin_ne([900000000, 7], [x, y], 5);\nsolve satisfy;";
+    sandbox.write("m.fzn", model);
+    sandbox.assert_refused("solve m.fzn", "m.fzn:4:12: int_lin_ne: a value could pass");
+}

@@ -172,3 +172,14 @@ fn an_overflow_names_its_constraint() {
     sandbox.write("m.fzn", model);
     sandbox.assert_refused("solve m.fzn", "m.fzn:4:12: int_lin_ne: a value could pass");
 }
+
+#[test]
+fn a_power_gets_bounds_from_those_proved_for_its_base() {
+    let sandbox = Sandbox::new();
+    let model = "var int: base;\nvar int: cube :: output_var;\nconstraint int_abs(base, 7);\n\
+        constraint int_pow(base, 3, cube);\nsolve satisfy;";
+    sandbox.write("m.fzn", model);
+    let listed = sandbox.json("solve m.fzn -a");
+    assert_eq!(listed["solutions"], serde_json::json!(["cube = -343;\n", "cube = 343;\n"]));
+    assert_eq!(listed["complete"], true);
+}

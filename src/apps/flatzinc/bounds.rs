@@ -11,13 +11,17 @@ use super::translate::{Fault, Translation, translate};
 const LIMIT: i64 = csp::MAX_VALUE / 2;
 /// How far an assumed range reaches from zero, or past the one bound that there is.
 const ASSUMED: i64 = i32::MAX as i64;
+const MAX_ROUNDS: usize = 4;
 
 fn is_wide(range: &RangeInclusive<i64>) -> bool {
     *range.start() < -LIMIT || *range.end() > LIMIT
 }
 
-/// By variable: the range that the search covers, if that was assumed.
-pub struct Assumptions(Vec<Option<RangeInclusive<i64>>>);
+/// Some domains are too wide, so the search covers only a part of each.
+pub struct Assumptions {
+    /// By variable: a domain that holds every solution.
+    proved: Vec<Set>,
+}
 
 /// Folds each `set_in` into its variable's domain.
 pub fn fold_memberships(program: &mut Program) {
@@ -31,8 +35,8 @@ pub fn fold_memberships(program: &mut Program) {
     });
 }
 
-fn declared_domains(program: &Program) -> Vec<Set> {
-    program.variables.iter().map(|variable| variable.domain.clone()).collect()
+fn count_wide(domains: &[Set]) -> usize {
+    domains.iter().map(Set::ends).filter(|&(low, high)| is_wide(&(low..=high))).count()
 }
 
 /// `None` if there is no solution, or the model has a mistake that solving will report.
@@ -41,53 +45,54 @@ fn proved_ranges(translation: &Translation) -> Option<Vec<RangeInclusive<i64>>> 
 }
 
 /// A model in which every variable is bounded.
-pub fn translate_bounded(program: &Program) -> Result<(Translation, Assumptions), Fault> {
-    let declared = translate(program, declared_domains(program))?;
-    let mut ends = program.variables.iter().map(|variable| variable.domain.ends());
-    let is_any_open = ends.any(|(low, high)| is_wide(&(low..=high)));
-    let proved = if is_any_open { proved_ranges(&declared) } else { None };
-    let Some(proved) = proved.filter(|ranges| ranges.iter().any(is_wide)) else {
-        return Ok((declared, Assumptions(vec![])));
-    };
-    let narrow = |(domain, range): (Set, &RangeInclusive<i64>)| {
-        let (min, max) = assume(range).into_inner();
-        domain.within(min, max)
-    };
-    let domains = declared_domains(program).into_iter().zip(&proved).map(narrow).collect();
-    let assumed = proved.iter().map(|range| is_wide(range).then(|| assume(range))).collect();
-    Ok((translate(program, domains)?, Assumptions(assumed)))
+pub fn translate_bounded(program: &Program) -> Result<(Translation, Option<Assumptions>), Fault> {
+    let mut domains = Vec::from_iter(program.variables.iter().map(|own| own.domain.clone()));
+    // A power is translated by the domains of its arguments, so new bounds can lead to more.
+    for _ in 0..MAX_ROUNDS {
+        let translation = translate(program, domains.clone())?;
+        let wide = count_wide(&domains);
+        let proved = if wide > 0 { proved_ranges(&translation) } else { None };
+        let Some(proved) = proved.filter(|ranges| ranges.iter().any(is_wide)) else {
+            return Ok((translation, None));
+        };
+        for (domain, range) in domains.iter_mut().zip(proved) {
+            *domain = domain.within(*range.start(), *range.end());
+        }
+        if count_wide(&domains) == wide {
+            break;
+        }
+    }
+    let translation = translate(program, domains.iter().map(assumed).collect())?;
+    Ok((translation, Some(Assumptions { proved: domains })))
 }
 
-fn assume(proved: &RangeInclusive<i64>) -> RangeInclusive<i64> {
-    let (mut min, mut max) = proved.clone().into_inner();
+/// The part of a domain that the search covers.
+fn assumed(domain: &Set) -> Set {
+    let (mut min, mut max) = domain.ends();
     if min < -LIMIT {
         min = max.clamp(-LIMIT, 0) - ASSUMED;
     }
     if max > LIMIT {
         max = min.clamp(0, LIMIT) + ASSUMED;
     }
-    min..=max
+    domain.within(min, max)
 }
 
 impl Assumptions {
     /// Whether the ranges hold every solution, or every one that beats the `best` objective.
     pub fn lose_nothing(&self, program: &Program, best: Option<i64>) -> bool {
-        if self.0.is_empty() {
-            return true;
-        }
-        let Ok(mut declared) = translate(program, declared_domains(program)) else { return false };
-        if let Some((objective, best)) = declared.objective.as_ref().zip(best) {
-            declared.model.require(match program.goal {
+        let Ok(mut open) = translate(program, self.proved.clone()) else { return false };
+        if let Some((objective, best)) = open.objective.as_ref().zip(best) {
+            open.model.require(match program.goal {
                 Goal::Maximise(_) => objective.gt(best),
                 Goal::Minimise(_) | Goal::Satisfy => objective.lt(best),
             });
         }
-        let Ok(proved) = declared.model.bounds(declared.vars) else { return false };
-        let covers = |(assumed, proved): (&Option<RangeInclusive<i64>>, RangeInclusive<i64>)| {
-            assumed
-                .as_ref()
-                .is_none_or(|own| own.contains(proved.start()) && own.contains(proved.end()))
+        let Ok(needed) = open.model.bounds(open.vars) else { return false };
+        let is_covered = |(domain, needed): (&Set, RangeInclusive<i64>)| {
+            domain.within(*needed.start(), *needed.end()).size()
+                == assumed(domain).within(*needed.start(), *needed.end()).size()
         };
-        proved.is_none_or(|proved| self.0.iter().zip(proved).all(covers))
+        needed.is_none_or(|needed| self.proved.iter().zip(needed).all(is_covered))
     }
 }

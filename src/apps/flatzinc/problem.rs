@@ -18,7 +18,7 @@ pub struct Problem {
     /// For errors.
     source: Source,
     pub(super) program: Program,
-    pub(super) assumptions: Assumptions,
+    pub(super) assumptions: Option<Assumptions>,
     pub(super) translation: Translation,
     pub(super) template: Template,
 }

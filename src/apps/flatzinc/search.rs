@@ -69,7 +69,9 @@ impl Problem {
             self.best(request, limits, &mut visit)
         };
         let mut outcome = outcome.map_err(|error| self.explain(error))?;
-        if !self.assumptions.lose_nothing(&self.program, outcome.summary.objective) {
+        if let Some(assumptions) = &self.assumptions
+            && !assumptions.lose_nothing(&self.program, outcome.summary.objective)
+        {
             outcome.withdraw_proof();
         }
         Ok(outcome)

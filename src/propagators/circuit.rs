@@ -51,9 +51,7 @@ impl Propagate for Paths {
                 path.push(here);
                 place = next(store, here);
             }
-            let Some((&last, steps)) = path.split_last().filter(|_| path.len() > 1) else {
-                continue;
-            };
+            let Some((&last, steps @ [_, ..])) = path.split_last() else { continue };
             let explain = |store: &Store, why: &mut Vec<Lit>| {
                 steps.iter().for_each(|&step| store.explain_value(nexts[step], why))
             };

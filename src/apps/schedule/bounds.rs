@@ -7,12 +7,12 @@ use super::goal::Goal;
 use super::problem::{Link, Mode, Problem};
 
 /// The least time before and after each task, if it takes place.
-pub struct Margins {
+pub struct HeadsAndTails {
     pub heads: Vec<i64>,
     pub tails: Vec<i64>,
 }
 
-impl Margins {
+impl HeadsAndTails {
     pub fn of(problem: &Problem) -> Self {
         let order = problem.topological_order().expect("readers refuse cycles");
         let incoming = problem.incoming_links();
@@ -38,7 +38,7 @@ impl Margins {
                 tails[link.before] = tails[link.before].max(tail);
             }
         }
-        Margins { heads, tails }
+        HeadsAndTails { heads, tails }
     }
 
     /// Whether links alone make some task miss its pin or deadline.
@@ -78,13 +78,13 @@ struct Job {
     tail: i64,
 }
 
-pub fn lower_bound(problem: &Problem, margins: &Margins, goal: Goal) -> i64 {
+pub fn lower_bound(problem: &Problem, heads_and_tails: &HeadsAndTails, goal: Goal) -> i64 {
     let required = problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional());
-    let ends = required.map(|(i, task)| (i, task, least_end(problem, i, margins.heads[i])));
+    let ends = required.map(|(i, task)| (i, task, least_end(problem, i, heads_and_tails.heads[i])));
     let lateness = ends.clone().filter_map(|(_, task, end)| Some((task.weight, end - task.due?)));
     let late = lateness.filter(|&(_, lateness)| lateness > 0);
     match goal {
-        Goal::Makespan => least_makespan(problem, margins),
+        Goal::Makespan => least_makespan(problem, heads_and_tails),
         Goal::Tardiness | Goal::FirmTardiness => {
             late.map(|(weight, lateness)| weight * lateness).sum()
         }
@@ -97,14 +97,14 @@ pub fn lower_bound(problem: &Problem, margins: &Margins, goal: Goal) -> i64 {
     }
 }
 
-fn least_makespan(problem: &Problem, margins: &Margins) -> i64 {
+fn least_makespan(problem: &Problem, heads_and_tails: &HeadsAndTails) -> i64 {
     let resources = &problem.resources;
     // One list for each resource, and a last one for all machines as a pool.
     let mut jobs = vec![vec![]; resources.len() + 1];
     let mut longest_chain = 0;
     for (index, task) in problem.tasks.iter().enumerate().filter(|(_, task)| !task.is_optional()) {
-        let head = margins.heads[index];
-        let tail = margins.tails[index];
+        let head = heads_and_tails.heads[index];
+        let tail = heads_and_tails.tails[index];
         longest_chain = longest_chain.max(least_end(problem, index, head) + tail);
         let mut add = |list: usize, amount: &dyn Fn(&Mode) -> i64| {
             let energies = task.modes.iter().map(|mode| i128::from(mode.duration * amount(mode)));

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use csp::{Limit, Stats, Status};
 
-use super::bounds::{Margins, excessive_demand, lower_bound};
+use super::bounds::{HeadsAndTails, excessive_demand, lower_bound};
 use super::check::Checker;
 use super::goal::{Goal, Goals, Stage};
 use super::improver::Improver;
@@ -73,12 +73,13 @@ pub fn solve(
             summary: Summary::of_search(false, stopped, stats),
         }
     };
-    let margins = Margins::of(problem);
-    if excessive_demand(problem).is_some() || margins.rule_out(problem) {
+    let heads_and_tails = HeadsAndTails::of(problem);
+    if excessive_demand(problem).is_some() || heads_and_tails.rule_out(problem) {
         return Ok(unsolved(None, Stats::default()));
     }
-    let schedule = local::first_schedule(problem, &margins, &goals.ranked);
-    let mut run = Run { problem, margins, schedule, stats: Stats::default(), stopped: None };
+    let schedule = local::first_schedule(problem, &heads_and_tails, &goals.ranked);
+    let mut run =
+        Run { problem, heads_and_tails, schedule, stats: Stats::default(), stopped: None };
     let is_valid = Checker::judge(problem, &run.schedule).faults.is_empty();
     if !is_valid && run.search(&Stage::default(), 0, limits, &mut report)?.is_none() {
         return Ok(unsolved(run.stopped, run.stats));
@@ -118,7 +119,7 @@ fn settle(scores: &mut [Score], checker: &Checker) {
 
 struct Run<'a> {
     problem: &'a Problem,
-    margins: Margins,
+    heads_and_tails: HeadsAndTails,
     schedule: Schedule,
     stats: Stats,
     stopped: Option<Limit>,
@@ -136,7 +137,7 @@ impl Run<'_> {
         for (place, &goal) in all.iter().enumerate() {
             let is_tie_break = place >= goals.ranked.len();
             let value = goal.measure(self.problem, &self.schedule);
-            let bound = lower_bound(self.problem, &self.margins, goal);
+            let bound = lower_bound(self.problem, &self.heads_and_tails, goal);
             let mut score = Score { goal, value, bound, is_tie_break };
             report(score);
             if bound < value {
@@ -198,7 +199,7 @@ impl Run<'_> {
         }
         let first = stage.cost(problem, start);
         let seed = limits.seed.unwrap_or(0);
-        let model = ScheduleModel::new(problem, &self.margins, stage, bound..=first);
+        let model = ScheduleModel::new(problem, &self.heads_and_tails, stage, bound..=first);
         let improver = |thread: usize| {
             let seed = seed.wrapping_mul(1 << 10) + thread as u64;
             let search = local::search(problem, stage, start, seed, limits.deadline);

@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use csp::Status;
 use fastrand::Rng;
 
-use super::bounds::Margins;
+use super::bounds::HeadsAndTails;
 use super::calendar::Hours;
 use super::check::Checker;
 use super::clock::Clock;
@@ -301,7 +301,7 @@ fn annealing_keeps_true_costs_on_larger_plans() {
         problem.links.iter_mut().filter(|_| seed % 2 == 0).for_each(|link| link.most = None);
         let offered = Vec::from_iter(Goal::offered());
         let goal = offered[seed as usize % offered.len()];
-        let start = first_schedule(&problem, &Margins::of(&problem), &[goal]);
+        let start = first_schedule(&problem, &HeadsAndTails::of(&problem), &[goal]);
         if faults(&problem, &start).is_empty() {
             let stage = Stage { goal: Some(goal), ..Stage::default() };
             let mut local = search(&problem, &stage, &start, seed, None);

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::shop::is_shop;
-use crate::schedule::bounds::Margins;
+use crate::schedule::bounds::HeadsAndTails;
 use crate::schedule::problem::{Mode, Placement, Problem, Schedule};
 
 /// How many tasks that do not fit are passed over at one time. It keeps the run near linear.
 const LOOKAHEAD: usize = 16;
 
 /// A good valid schedule for a classic problem, in which each demand fits its capacity.
-pub fn greedy(problem: &Problem, margins: &Margins) -> Schedule {
+pub fn greedy(problem: &Problem, heads_and_tails: &HeadsAndTails) -> Schedule {
     let tasks = &problem.tasks;
     let successors = problem.successors();
     let mut waiting = vec![0_u32; tasks.len()];
@@ -48,7 +48,8 @@ pub fn greedy(problem: &Problem, margins: &Margins) -> Schedule {
             } else {
                 let queue = queue_of(&modes[mode]);
                 booked_until[queue] = end(&modes[mode]);
-                queues[queue].push((tasks[task].least_duration() + margins.tails[task], task));
+                queues[queue]
+                    .push((tasks[task].least_duration() + heads_and_tails.tails[task], task));
                 stirred.push(queue);
             }
         }

@@ -14,7 +14,7 @@ pub use population::Member;
 
 use std::time::Instant;
 
-use super::bounds::Margins;
+use super::bounds::HeadsAndTails;
 use super::goal::{Goal, Stage};
 use super::problem::{Placement, Problem, Schedule};
 
@@ -32,11 +32,15 @@ pub trait LocalSearch {
 }
 
 /// A first schedule, made in about linear time. It may miss a deadline, a pin or a longest wait.
-pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> Schedule {
+pub fn first_schedule(
+    problem: &Problem,
+    heads_and_tails: &HeadsAndTails,
+    goals: &[Goal],
+) -> Schedule {
     if problem.is_classic() && goals == [Goal::Makespan] {
-        greedy::greedy(problem, margins)
+        greedy::greedy(problem, heads_and_tails)
     } else {
-        list::first_schedule(problem, margins, goals)
+        list::first_schedule(problem, heads_and_tails, goals)
     }
 }
 

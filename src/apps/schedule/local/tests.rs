@@ -3,7 +3,7 @@ use fastrand::Rng;
 use super::greedy::greedy;
 use super::search;
 use crate::apps::limits::Limits;
-use crate::schedule::bounds::{Margins, lower_bound};
+use crate::schedule::bounds::{HeadsAndTails, lower_bound};
 use crate::schedule::check::Checker;
 use crate::schedule::goal::{Goal, Goals, Stage};
 use crate::schedule::problem::{Link, Mode, Placement, Problem, Resource, Task};
@@ -90,7 +90,7 @@ fn optima_and_bounds_agree_with_brute_force() {
         );
         let optimum = brute_force(&problem, &mut vec![]);
         assert!(
-            lower_bound(&problem, &Margins::of(&problem), Goal::Makespan) <= optimum,
+            lower_bound(&problem, &HeadsAndTails::of(&problem), Goal::Makespan) <= optimum,
             "{problem:?}"
         );
         let limits = Limits { threads: [1, 2, 8][seed as usize % 3], ..Limits::default() };
@@ -111,7 +111,7 @@ fn local_search_stays_valid_and_mostly_meets_the_engine() {
     for seed in 0..cases {
         let problem =
             random_problem(&mut Rng::with_seed(seed), 14, [1, 16, 1000][seed as usize % 3]);
-        let start = greedy(&problem, &Margins::of(&problem));
+        let start = greedy(&problem, &HeadsAndTails::of(&problem));
         assert_eq!(Checker::judge(&problem, &start).faults, [""; 0], "{problem:?}");
         let stage = Stage { goal: Some(Goal::Makespan), ..Stage::default() };
         let mut local = search(&problem, &stage, &start, seed, None);

@@ -15,7 +15,7 @@ use num_integer::div_ceil;
 use smallvec::SmallVec;
 
 use self::monotone::at_least;
-use super::bounds::Margins;
+use super::bounds::HeadsAndTails;
 use super::cliques::heavy_cliques;
 use super::goal::{Goal, Stage};
 use super::problem::{Mode, Placement, Problem, Schedule};
@@ -52,7 +52,7 @@ impl<'a> ScheduleModel<'a> {
     /// The best value of the stage's goal is known to lie in `costs`.
     pub fn new(
         problem: &'a Problem,
-        margins: &Margins,
+        heads_and_tails: &HeadsAndTails,
         stage: &'a Stage,
         costs: RangeInclusive<i64>,
     ) -> Self {
@@ -60,7 +60,8 @@ impl<'a> ScheduleModel<'a> {
         let makespan = limits.filter(|limit| limit.0 == Goal::Makespan).map(|limit| limit.1).min();
         let horizon = makespan.unwrap_or_else(|| problem.horizon());
         let mut model = Model::new();
-        let window = |task: usize| (margins.heads[task], horizon - margins.tails[task]);
+        let window =
+            |task: usize| (heads_and_tails.heads[task], horizon - heads_and_tails.tails[task]);
         let tasks = 0..problem.tasks.len();
         let tasks =
             tasks.map(|task| add_variables(&mut model, problem, task, window(task))).collect();

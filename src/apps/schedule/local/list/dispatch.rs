@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::board::Slot;
 use super::decode::Decoder;
 use super::draft::{Draft, Entry};
-use crate::schedule::bounds::Margins;
+use crate::schedule::bounds::HeadsAndTails;
 use crate::schedule::problem::Problem;
 
 /// About this many slots are tried in all, which keeps a run near linear.
@@ -71,12 +71,12 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     /// Due dates count only if `minds_due_dates`.
-    pub fn new(problem: &Problem, margins: &Margins, minds_due_dates: bool) -> Self {
+    pub fn new(problem: &Problem, heads_and_tails: &HeadsAndTails, minds_due_dates: bool) -> Self {
         let tasks = &problem.tasks;
         let incoming = problem.incoming_links();
         let due = |task: usize| if minds_due_dates { tasks[task].due } else { None };
         let limit = |task: usize| due(task).into_iter().chain(tasks[task].deadline).min();
-        let chain = |task: usize| margins.heads[task] + tasks[task].least_duration();
+        let chain = |task: usize| heads_and_tails.heads[task] + tasks[task].least_duration();
         let last =
             (0..tasks.len()).map(|task| limit(task).unwrap_or(chain(task))).max().unwrap_or(0);
         // Tasks with a deadline must not wait for those that merely have much to follow them.

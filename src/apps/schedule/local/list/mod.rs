@@ -18,7 +18,7 @@ use self::moves::Mover;
 use super::pace::Pace;
 use super::{LocalSearch, Member};
 use crate::apps::annealing::{Adaptive, Annealing};
-use crate::schedule::bounds::Margins;
+use crate::schedule::bounds::HeadsAndTails;
 use crate::schedule::goal::{Goal, Stage};
 use crate::schedule::problem::{Placement, Problem, Schedule};
 
@@ -40,9 +40,14 @@ fn minds_due_dates(mut goals: impl Iterator<Item = Goal>) -> bool {
     goals.any(Goal::is_about_due_dates)
 }
 
-pub fn first_schedule(problem: &Problem, margins: &Margins, goals: &[Goal]) -> Schedule {
+pub fn first_schedule(
+    problem: &Problem,
+    heads_and_tails: &HeadsAndTails,
+    goals: &[Goal],
+) -> Schedule {
     let mut decoder = Decoder::new(problem, goals);
-    let dispatcher = Dispatcher::new(problem, margins, minds_due_dates(goals.iter().copied()));
+    let dispatcher =
+        Dispatcher::new(problem, heads_and_tails, minds_due_dates(goals.iter().copied()));
     let ranked = |draft: &Draft| {
         let places = [BROKEN].into_iter().chain(goals.iter().map(|&goal| goal as usize));
         Vec::from_iter(places.map(|place| draft.total()[place]))
@@ -129,7 +134,7 @@ impl<'a> Annealer<'a> {
             mover: Mover::new(problem, seed),
             dispatcher: Dispatcher::new(
                 problem,
-                &Margins::of(problem),
+                &HeadsAndTails::of(problem),
                 minds_due_dates(stage.goals()),
             ),
             rule: None,

@@ -15,7 +15,7 @@ use super::LocalSearch;
 use super::pace::Pace;
 use super::population::Member;
 use crate::apps::meter::Stopped;
-use crate::schedule::bounds::Margins;
+use crate::schedule::bounds::HeadsAndTails;
 use crate::schedule::problem::{Placement, Problem};
 
 /// A search, if every task has a single mode.
@@ -74,7 +74,7 @@ impl<P: Profile> ProjectSearch<P> {
             serial: Serial::new(problem, profile),
             order: order.into_iter().map(|task| task as u32).collect(),
             successors: problem.successors(),
-            tails: Margins::of(problem).tails,
+            tails: HeadsAndTails::of(problem).tails,
             population: vec![],
             size: FIRST_POPULATION,
             is_backward: seed % 2 == 1,

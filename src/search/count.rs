@@ -2,14 +2,14 @@
 
 use super::depth_first::DepthFirst;
 use super::enumerate::{Tally, count};
-use super::textbook::Textbook;
+use super::textbook::{Textbook, Translation};
 use super::{Count, Method, Solver, Stats};
 use crate::model::{Error, Purpose};
 
 impl Solver<'_> {
     /// Counts the solutions, whatever their objective.
     pub fn count(&self) -> Result<Count, Error> {
-        let Solver { model, options, .. } = self;
+        let options = &self.options;
         if options.method == Method::Learn {
             let mut solutions = self.solutions()?;
             let total = solutions.by_ref().count() as u64;
@@ -18,10 +18,10 @@ impl Solver<'_> {
             return Ok(Count { total, stopped, stats: solutions.stats() });
         }
         let job = self.prepare(Purpose::Enumerate)?;
-        let Tally { total, stats } = match job.for_textbook()? {
-            Some(translation) => count(options.threads, || {
-                Ok(Textbook::new(model, &translation, options, &job.budget, ()))
-            }),
+        let Tally { total, stats } = match Translation::of(&job)? {
+            Some(translation) => {
+                count(options.threads, || Ok(Textbook::new(&job, &translation, ())))
+            }
             None => count(options.threads, || DepthFirst::new(&job, ())),
         }?;
         let stats = Stats { time: job.budget.started.elapsed(), ..stats };

@@ -213,6 +213,11 @@ impl Search {
         Some(value)
     }
 
+    /// The number of choices that are being tried.
+    pub fn depth(&self) -> usize {
+        self.path.len()
+    }
+
     /// Gives up the latest choices, for as long as their variables are `unwanted`.
     pub fn abandon(&mut self, unwanted: impl Fn(usize) -> bool) {
         while let Some(choice) = self.path.pop_if(|choice| unwanted(choice.var)) {

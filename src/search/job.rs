@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::budget::Budget;
-use super::options::{Method, Options};
-use super::textbook::Translation;
+use super::options::Options;
 use crate::engine::Engine;
 use crate::model::{Error, Model, Purpose};
 use crate::presolve::Presolved;
@@ -14,8 +13,8 @@ pub struct Job<'a> {
     pub model: &'a Model,
     pub options: Options,
     pub budget: Budget,
-    purpose: Purpose,
-    presolved: Arc<Presolved>,
+    pub purpose: Purpose,
+    pub presolved: Arc<Presolved>,
 }
 
 impl<'a> Job<'a> {
@@ -41,15 +40,5 @@ impl<'a> Job<'a> {
 
     fn load(&self, engine: Engine) -> Result<Loaded, Error> {
         load(&self.presolved, engine, self.options.thresholds)
-    }
-
-    /// `None` unless the method is one of the textbook's, and there is a search that it can do.
-    pub fn for_textbook(&self) -> Result<Option<Translation>, Error> {
-        let method = self.options.method;
-        if !matches!(method, Method::Backtrack | Method::Forward) || self.presolved.is_refuted {
-            return Ok(None);
-        }
-        let flat = self.model.flatten(self.purpose)?;
-        Ok(Translation::new(&flat, &self.presolved.flat, method == Method::Forward))
     }
 }

@@ -8,7 +8,7 @@ use super::learning::Learner;
 use super::optimise::{Optimiser, descend};
 use super::policy::optimiser::TURN;
 use super::policy::{MIN_ENGINE_SHARE, cores, neighbourhoods};
-use super::textbook::Textbook;
+use super::textbook::{Textbook, Translation};
 use super::worker::{PlugIn, Worker};
 use super::{Method, Outcome, Solver, Stats};
 use crate::engine::{Cancel, Limit};
@@ -60,9 +60,8 @@ impl<'a> Solver<'a> {
             for effort in on_threads(self.options.threads, run) {
                 stats += effort?;
             }
-        } else if let Some(translation) = job.for_textbook()? {
-            let mut search =
-                Textbook::new(self.model, &translation, &self.options, &job.budget, ());
+        } else if let Some(translation) = Translation::of(&job)? {
+            let mut search = Textbook::new(&job, &translation, ());
             search.optimise(&translation, &exchange).unwrap_or_else(stop);
             stats = search.effort();
         } else {

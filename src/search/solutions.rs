@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::depth_first::DepthFirst;
 use super::enumerate::Enumerate;
 use super::learning::Learner;
-use super::textbook::Textbook;
+use super::textbook::{Textbook, Translation};
 use super::{Method, Observer, Solver, Stats};
 use crate::engine::Limit;
 use crate::model::{Error, Purpose, Solution};
@@ -41,9 +41,8 @@ impl<'a> Solver<'a> {
         let job = self.prepare(Purpose::Enumerate)?;
         let driver = if self.options.method == Method::Learn {
             Driver::Learning(Box::new(Learner::new(&job, job.for_learning()?, 0)))
-        } else if let Some(translation) = job.for_textbook()? {
-            let search =
-                Textbook::new(self.model, &translation, &self.options, &job.budget, observer);
+        } else if let Some(translation) = Translation::of(&job)? {
+            let search = Textbook::new(&job, &translation, observer);
             Driver::Textbook(Box::new(search))
         } else {
             Driver::DepthFirst(Box::new(DepthFirst::new(&job, observer)?))

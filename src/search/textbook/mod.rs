@@ -12,8 +12,9 @@ use super::budget::Budget;
 use super::enumerate::Enumerate;
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::forward_checking::{Guide, Search, Step};
+use super::job::Job;
 use super::observer::{Event, Observer, State};
-use super::options::{Method, Options};
+use super::options::Method;
 use super::outcome::Stats;
 use crate::engine::Limit;
 use crate::model::{Model, Solution, Var};
@@ -34,8 +35,7 @@ struct Supervisor<'a, O> {
     brancher: Brancher,
     /// Every variable below this one has a value.
     first_open: usize,
-    /// The number of variables with a value, and that at which the search stops.
-    depth: usize,
+    /// The number of choices at which the search stops.
     max_depth: usize,
     rng: Option<Rng>,
     budget: Budget,
@@ -52,13 +52,8 @@ impl<O> Textbook<'_, O> {
 }
 
 impl<'a, O: Observer> Textbook<'a, O> {
-    pub fn new(
-        model: &'a Model,
-        translation: &Translation,
-        options: &Options,
-        budget: &Budget,
-        observer: O,
-    ) -> Self {
+    pub fn new(job: &Job<'a>, translation: &Translation, observer: O) -> Self {
+        let Job { model, options, budget, .. } = job;
         let Translation { problem, least, .. } = translation;
         // Several constraints may join the same two variables.
         let neighbours = |var: usize| {
@@ -70,7 +65,6 @@ impl<'a, O: Observer> Textbook<'a, O> {
             least: least.clone(),
             brancher: Brancher::new(options.order, model.projected_variables(), neighbours),
             first_open: 0,
-            depth: 0,
             max_depth: usize::MAX,
             rng: options.seed.map(Rng::with_seed),
             budget: budget.clone(),
@@ -192,7 +186,6 @@ impl<O: Observer> Supervisor<'_, O> {
     fn count_node(&mut self) -> Result<(), Limit> {
         self.budget.spend(1)?;
         self.stats.nodes += 1;
-        self.depth += 1;
         Ok(())
     }
 }
@@ -202,7 +195,7 @@ impl<O: Observer> Guide for Supervisor<'_, O> {
 
     #[inline]
     fn choose(&mut self, search: &Search) -> Option<usize> {
-        if self.depth == self.max_depth {
+        if search.depth() == self.max_depth {
             return None;
         }
         let open_size = |var: usize| search.values[var].is_none().then(|| search.sizes[var] as u64);
@@ -245,7 +238,6 @@ impl<O: Observer> Guide for Supervisor<'_, O> {
                 self.notify_of(Event::Reject, var, value, search);
             }
             Step::Backtrack { var, value } => {
-                self.depth -= 1;
                 self.first_open = self.first_open.min(var);
                 self.notify_of(Event::Backtrack, var, value, search);
             }

@@ -9,8 +9,12 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use crate::literal::{Lit, View};
-use crate::model::{Comparison, Constraint, Flat, Global, Guard, Helpers, Kind, Origin, Sum};
+use crate::model::{
+    Comparison, Constraint, Error, Flat, Global, Guard, Helpers, Kind, Origin, Sum,
+};
 use crate::search::forward_checking::{Difference, Problem, Test, Variable};
+use crate::search::job::Job;
+use crate::search::options::Method;
 
 /// The most bits in all domains together, and the most items in all constraints. It lets 2,000
 /// queens in.
@@ -30,8 +34,18 @@ pub struct Translation {
 struct TooLarge;
 
 impl Translation {
+    /// `None` unless the method is one of the textbook's, and there is a search that it can do.
+    pub fn of(job: &Job) -> Result<Option<Self>, Error> {
+        let method = job.options.method;
+        if !matches!(method, Method::Backtrack | Method::Forward) || job.presolved.is_refuted {
+            return Ok(None);
+        }
+        let flat = job.model.flatten(job.purpose)?;
+        Ok(Translation::new(&flat, &job.presolved.flat, method == Method::Forward))
+    }
+
     /// `flat` is as it was written, and `presolved` only gives bounds. `None` if it is too large.
-    pub fn new(flat: &Flat, presolved: &Flat, checks_forward: bool) -> Option<Self> {
+    fn new(flat: &Flat, presolved: &Flat, checks_forward: bool) -> Option<Self> {
         let mut translator = Translator {
             flat,
             helpers: Helpers::of(flat),

@@ -72,6 +72,14 @@ pub trait LowerBounds {
     fn width(&self, signed: Signed) -> i64 {
         -self.lower(-signed) - self.lower(signed)
     }
+
+    /// If the literal is open and its variable has two values: the view that is 1 when it is true,
+    /// and 0 when it is false.
+    fn indicator(&self, lit: Lit) -> Option<View> {
+        let signed = lit.signed();
+        let is_boolean = self.lower(signed) == lit.bound() - 1 && self.width(signed) == 1;
+        is_boolean.then(|| View::from(signed) - (lit.bound() - 1))
+    }
 }
 
 /// `scale · signed + offset`: an expression that needs no variable of its own. Variable 0 is always

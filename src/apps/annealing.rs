@@ -1,5 +1,5 @@
-//! Simulated annealing: how far a run has come, how hot it
-//! is, and which moves it accepts. A search supplies the moves, and a schedule of cooling.
+//! Simulated annealing: how far a run has come, how hot it is, and which moves it accepts. A
+//! search supplies the moves, and a schedule of cooling.
 
 use std::time::Instant;
 

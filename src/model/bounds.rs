@@ -89,14 +89,6 @@ impl Bounds {
         self.is_true(!lit)
     }
 
-    /// If the literal is open and its variable has two values: the view that is 1 when it is true,
-    /// and 0 when it is false.
-    pub fn indicator(&self, lit: Lit) -> Option<View> {
-        let signed = lit.signed();
-        let is_boolean = self.lower(signed) == lit.bound() - 1 && self.width(signed) == 1;
-        is_boolean.then(|| View::from(signed) - (lit.bound() - 1))
-    }
-
     pub fn assert(&mut self, lit: Lit) -> Result<(), Infeasible> {
         self.raise(lit.signed().into(), lit.bound().into())
     }

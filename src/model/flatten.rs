@@ -12,7 +12,7 @@ use super::condition::Node;
 use super::expr::{Call, Term};
 use super::flat::{Constraint, Flat, Guard, Kind};
 use super::{Branching, Comparison, Condition, Error, Expr, Function, Mistake, Model, Origin, Sum};
-use crate::literal::{Lit, MAX_VALUE, MAX_VARIABLES, View};
+use crate::literal::{Lit, LowerBounds, MAX_VALUE, MAX_VARIABLES, View};
 
 /// What a flat model is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 //! another or its negation.
 
 use super::Stop;
-use crate::literal::{Lit, Signed, View};
+use crate::literal::{Lit, LowerBounds, Signed, View};
 use crate::model::{
     Bounds, Comparison, Constraint, Error, Flat, Guard, Infeasible, Kind, Mistake, Origin, Reduced,
     Sum,

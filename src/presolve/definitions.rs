@@ -5,7 +5,7 @@
 //! the other becomes the guard, and the helper goes. A helper that nothing mentions goes with its
 //! definition. Each definition waits for those that mention its helper.
 
-use crate::literal::{Lit, Signed};
+use crate::literal::{Lit, LowerBounds, Signed};
 use crate::model::{Bounds, Constraint, Flat, Guard, Kind};
 
 /// `lit ↔ kind`, where `lit` is on a Boolean.

@@ -115,8 +115,8 @@ impl<'a> Builder<'a> {
         if store.is_true(lit) || store.is_false(lit) {
             return View::constant(store.is_true(lit).into());
         }
-        if store.width(lit.signed()) == 1 {
-            return View::from(lit.signed()) - (lit.bound() - 1);
+        if let Some(view) = store.indicator(lit) {
+            return view;
         }
         if let Some(&opposite) = self.indicators.get(&!lit) {
             return -opposite + 1;

@@ -97,6 +97,18 @@ impl Sum {
         self.divided()
     }
 
+    /// A sum that is at most zero at the same integer points within the bounds, and at fewer
+    /// fractional ones. No term needs to weigh more than the sum can exceed zero (Savelsbergh,
+    /// 1994): with x ≤ 10, x ≤ 1000·y becomes x ≤ 10·y.
+    pub fn with_tight_coefficients(mut self, bounds: &impl LowerBounds) -> Sum {
+        let excess = self.max(bounds);
+        for (a, x) in self.terms.iter_mut().filter(|(a, _)| 0 < excess && excess < *a) {
+            self.constant += (*a - excess) * -bounds.lower(-*x);
+            *a = excess;
+        }
+        self
+    }
+
     /// Like `reduced`, whatever the bounds.
     pub fn divided(mut self) -> Reduced {
         let factor = self.terms.iter().fold(0, |factor, &(a, _)| gcd(factor, a));

@@ -24,12 +24,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Options:
-    data: Path
-    quick: bool
-    nq: Path | None
-    minizinc: Path
-    models: Path
-    keep_peers: bool
+    data: Path = Path("data")
+    quick: bool = False
+    nq: Path | None = None
+    minizinc: Path = Path()
+    models: Path = Path()
+    keep_peers: bool = False
+    cpsat: Path = Path()
+    seed: int = 0
     is_headline: bool = False
 
     def subset(self, items: list[T], step: int) -> list[T]:

@@ -54,7 +54,7 @@ class Result:
 @cache
 def configuration(options: Options, solver: str) -> Path:
     if solver != "csp":
-        return options.minizinc / f"{solver}.msc"
+        return (options.cpsat if solver == "cpsat" else options.minizinc) / f"{solver}.msc"
     require(run(csp(), "minizinc", "install", "--dir", CACHE).status == 0, "no installation")
     return CACHE / "csp.msc"
 
@@ -78,7 +78,8 @@ def capture(command: list[object], seconds: float, given: str = "") -> tuple[int
 
 
 def flatten(options: Options, solver: str, files: list[Path], seconds: float) -> Path | None:
-    key = hashlib.sha1(f"{files}{library_digest(solver)}".encode()).hexdigest()[:12]
+    texts = b"".join(file.read_bytes() for file in files)
+    key = hashlib.sha1(f"{files}{library_digest(solver)}".encode() + texts).hexdigest()[:12]
     fzn = CACHE / f"{files[0].stem}-{solver}-{key}.fzn"
     if not fzn.exists():
         CACHE.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import exams
 import landing
+import linear
 import minizinc
 import queens
 import random_models
@@ -56,6 +57,7 @@ SUITES = {
         schedule.bounds,
         workshops.tables,
         reading.reading,
+        linear.linear,
         minizinc.agreement,
         random_models.random_models,
         sweep.sweep,
@@ -76,8 +78,10 @@ def main() -> None:
     parser.add_argument("--minizinc", type=Path, default=Path(), help="MiniZinc and its solvers")
     parser.add_argument("--models", type=Path, default=Path(), help="the public MiniZinc models")
     parser.add_argument("--keep-peers", action="store_true", help="reuse their MiniZinc results")
+    parser.add_argument("--cpsat", type=Path, default=Path(), help="CP-SAT as a MiniZinc solver")
+    parser.add_argument("--seed", type=int, default=0, help="for the data of the suite linear")
     args = parser.parse_args()
-    options = Options(args.data, args.quick, args.nq, args.minizinc, args.models, args.keep_peers)
+    options = Options(**{name: value for name, value in vars(args).items() if name != "suites"})
     csp()
     for name in args.suites:
         SUITES[name](options)

@@ -1,0 +1,11 @@
+% The shortest round trip through every city.
+include "circuit.mzn";
+
+int: n;
+array[1..n, 1..n] of int: distance;
+
+array[1..n] of var 1..n: next;
+
+constraint circuit(next);
+
+solve minimize sum(i in 1..n)(distance[i, next[i]]);

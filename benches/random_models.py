@@ -13,6 +13,12 @@ FLAGS = ["", "-f", "-f -p 2", "-f -r 1"]
 MILLISECONDS = 300
 
 
+def call(name: str, *args: object) -> str:
+    """A constraint in FlatZinc, from numbers, names and lists of them."""
+    text = str(list(args))[1:-1].replace("'", "")
+    return f"{name}({text})"
+
+
 class Model:
     """Most constraints hold for one hidden assignment, so most models have solutions."""
 
@@ -49,8 +55,7 @@ class Model:
         return self.rng.sample(self.ints, self.rng.randint(least, most))
 
     def add(self, name: str, *args: object, gecode: str = "") -> None:
-        text = str(list(args))[1:-1].replace("'", "")
-        self.constraints.append((f"{name}({text})", f"{gecode or name}({text})"))
+        self.constraints.append((call(name, *args), call(gecode or name, *args)))
 
     def comparison(self) -> tuple[list[int], list[str], int]:
         terms = self.some(1, self.rng.choice([2, 2, 6]))

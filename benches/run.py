@@ -42,6 +42,14 @@ def headline(options: Options) -> None:
         suite(replace(options, is_headline=True))
 
 
+def random_linear(options: Options) -> None:
+    """Over 10,000 random linear models have the same optimum as in CP-SAT."""
+    # A child's peak memory starts at its parent's, so other suites must not load OR-Tools.
+    from random_linear import compare_all
+
+    compare_all(options)
+
+
 SUITES = {
     suite.__name__: suite
     for suite in (
@@ -60,6 +68,7 @@ SUITES = {
         linear.linear,
         minizinc.agreement,
         random_models.random_models,
+        random_linear,
         sweep.sweep,
     )
 }
@@ -79,7 +88,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=Path(), help="the public MiniZinc models")
     parser.add_argument("--keep-peers", action="store_true", help="reuse their MiniZinc results")
     parser.add_argument("--cpsat", type=Path, default=Path(), help="CP-SAT as a MiniZinc solver")
-    parser.add_argument("--seed", type=int, default=0, help="for the data of the suite linear")
+    parser.add_argument("--seed", type=int, default=0, help="for linear and random_linear")
     args = parser.parse_args()
     options = Options(**{name: value for name, value in vars(args).items() if name != "suites"})
     csp()

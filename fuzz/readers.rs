@@ -8,6 +8,7 @@
 mod templates {
     pub mod chip;
     pub mod landing;
+    pub mod roster;
     pub mod traffic;
 }
 
@@ -21,7 +22,7 @@ use csp::io::Error;
 use csp::queens::{self, Board, Goal, Search, State, Verdict};
 use csp::schedule::Plan;
 use csp::{Limits, flatzinc};
-use templates::{chip, landing, traffic};
+use templates::{chip, landing, roster, traffic};
 
 /// A larger board takes too long to model.
 const MAX_SEARCHED_N: usize = 32;
@@ -131,6 +132,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "chip" => read_template(&first, chip::Chip::read),
         "traffic" => read_template(&first, traffic::Junction::read),
         "landing" => read_template(&first, landing::read),
+        "roster" => read_template(&first, roster::Ward::read),
         other => panic!("there is no reader {other}"),
     };
 });

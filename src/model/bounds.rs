@@ -26,6 +26,8 @@ pub struct Bounds {
     pub changes: u64,
     /// Whether some domain was empty from the start.
     pub has_empty_domain: bool,
+    /// While changes may be undone: each bound that rose, with its old value.
+    trail: Option<Vec<(Signed, i64)>>,
 }
 
 impl Bounds {
@@ -89,6 +91,17 @@ impl Bounds {
         self.is_true(!lit)
     }
 
+    pub fn is_open(&self, lit: Lit) -> bool {
+        !self.is_true(lit) && !self.is_false(lit)
+    }
+
+    /// The least value of `signed` that is at least `bound`, or else its greatest.
+    pub fn round_up(&self, signed: Signed, bound: i64) -> i64 {
+        let bound = bound.clamp(self.lower(signed), -self.lower(-signed));
+        let Some(values) = self.listed(signed.var()) else { return bound };
+        first_from(values, signed, bound.into()).map_or(bound, |value| value as i64)
+    }
+
     pub fn assert(&mut self, lit: Lit) -> Result<(), Infeasible> {
         self.raise(lit.signed().into(), lit.bound().into())
     }
@@ -110,23 +123,38 @@ impl Bounds {
             scale => num_integer::div_ceil(shifted, scale.into()),
         };
         if let Some(values) = self.listed(signed.var()) {
-            let oriented = |&value: &i64| i128::from(signed.orient(1)) * i128::from(value);
-            let first = if signed.is_negated() {
-                values[..values.partition_point(|value| oriented(value) >= bound)].last()
-            } else {
-                values.get(values.partition_point(|value| oriented(value) < bound))
-            };
-            bound = oriented(first.ok_or(Infeasible)?);
+            bound = first_from(values, signed, bound).ok_or(Infeasible)?;
         }
         if bound > self.max(signed.into()) && self.has_lower(-signed) {
             return Err(Infeasible);
         }
         let bound = bound.min((MAX_VALUE + 1).into());
         if bound >= (-MAX_VALUE).into() && bound > self.lower(signed).into() {
-            self.lower[signed.index()] = bound as i64;
+            let old = std::mem::replace(&mut self.lower[signed.index()], bound as i64);
             self.changes += 1;
+            if let Some(trail) = &mut self.trail {
+                trail.push((signed, old));
+            }
         }
         Ok(())
+    }
+
+    /// A copy on which raised bounds can be undone.
+    pub fn with_trail(&self) -> Bounds {
+        Bounds { trail: Some(vec![]), ..self.clone() }
+    }
+
+    /// Each bound that has risen since `with_trail`, with its old value.
+    pub fn trail(&self) -> &[(Signed, i64)] {
+        self.trail.as_deref().unwrap_or_default()
+    }
+
+    /// Undoes the changes after the first `length` of the trail.
+    pub fn undo(&mut self, length: usize) {
+        let Some(trail) = &mut self.trail else { return };
+        for (signed, old) in trail.drain(length..).rev() {
+            self.lower[signed.index()] = old;
+        }
     }
 
     /// Leaves a variable only those of its values that are among these, which are in order.
@@ -141,6 +169,17 @@ impl Bounds {
         self.listed.insert(var, values.into());
         self.narrow(view, min.into(), max.into())
     }
+}
+
+/// The least value of `signed` that is at least `bound`, given those of its variable in order.
+fn first_from(values: &[i64], signed: Signed, bound: i128) -> Option<i128> {
+    let oriented = |&value: &i64| i128::from(signed.orient(1)) * i128::from(value);
+    let first = if signed.is_negated() {
+        values[..values.partition_point(|value| oriented(value) >= bound)].last()
+    } else {
+        values.get(values.partition_point(|value| oriented(value) < bound))
+    };
+    first.map(oriented)
 }
 
 impl LowerBounds for Bounds {

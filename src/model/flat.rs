@@ -60,6 +60,24 @@ impl Guard {
         let (Guard::If(lit) | Guard::Iff(lit)) = self;
         lit
     }
+
+    /// What is left of a constraint under this guard, once its truth is known.
+    pub fn given(self, truth: bool) -> Lit {
+        match (self, truth) {
+            (_, false) => !self.lit(),
+            (Guard::If(_), true) => Lit::TRUE,
+            (Guard::Iff(lit), true) => lit,
+        }
+    }
+
+    /// The implications that a comparison under this guard comes to.
+    pub fn sides(self, comparison: Comparison) -> impl Iterator<Item = (Lit, Comparison)> {
+        let converse = match self {
+            Guard::If(_) => None,
+            Guard::Iff(lit) => Some((!lit, comparison.opposite())),
+        };
+        [(self.lit(), comparison)].into_iter().chain(converse)
+    }
 }
 
 impl Constraint {

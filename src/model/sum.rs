@@ -123,7 +123,7 @@ impl Sum {
 }
 
 /// How a sum relates to zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Comparison {
     AtMost,
     Above,
@@ -139,6 +139,15 @@ impl Comparison {
             Comparison::Equal => sum == 0,
             Comparison::NotEqual => sum != 0,
         }
+    }
+
+    /// Whether it holds, if that is the same for every sum from `min` to `max`.
+    pub fn truth(self, min: i64, max: i64) -> Option<bool> {
+        let is_settled = match self {
+            Comparison::AtMost | Comparison::Above => max <= 0 || min > 0,
+            Comparison::Equal | Comparison::NotEqual => max < 0 || min > 0 || min == max,
+        };
+        is_settled.then(|| self.holds(min.into()))
     }
 
     pub fn opposite(self) -> Self {

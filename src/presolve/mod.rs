@@ -2,11 +2,13 @@
 //! a search, and each thread then loads the result.
 
 mod aliases;
+mod cases;
 mod definitions;
 mod function_bounds;
 mod inspect;
 mod objective;
 mod range;
+mod rows;
 mod simplify;
 mod tighten;
 
@@ -78,6 +80,7 @@ impl Model {
             aliases::merge(&mut flat)?;
         }
         tighten::tighten(&mut flat)?;
+        cases::narrow(&mut flat)?;
         Ok(flat)
     }
 

@@ -11,7 +11,7 @@ use crate::model::{Bounds, Comparison, Constraint, Flat, Global, Guard, Infeasib
 const WHOLE_SWEEPS: usize = 2;
 const MAX_SWEEPS: usize = 200;
 
-type Narrowed = Result<(), Infeasible>;
+pub type Narrowed = Result<(), Infeasible>;
 
 pub fn tighten(Flat { bounds, constraints, .. }: &mut Flat) -> Narrowed {
     let mut visited = Vec::from_iter(constraints.iter());
@@ -30,7 +30,7 @@ pub fn tighten(Flat { bounds, constraints, .. }: &mut Flat) -> Narrowed {
     Ok(())
 }
 
-fn apply(bounds: &mut Bounds, Constraint { kind, guard, .. }: &Constraint) -> Narrowed {
+pub fn apply(bounds: &mut Bounds, Constraint { kind, guard, .. }: &Constraint) -> Narrowed {
     let is_reified = matches!(guard, Guard::Iff(_));
     let guard = guard.lit();
     match kind {

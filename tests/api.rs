@@ -228,3 +228,29 @@ fn a_scaled_argument_keeps_the_holes_of_its_variable() {
     });
     assert_eq!(left, [-2, -1, 1, 2]);
 }
+
+#[test]
+fn contradictory_rows_over_wide_domains_are_settled_at_once() {
+    type Guarded = fn(Bool, Bool, Condition, Condition) -> Condition;
+    // Each with the most Booleans that can be true.
+    let variants: [(Guarded, i64); 4] = [
+        (|a, b, below, above| a.iff(below) & a.iff(above) & b.iff(a), 0),
+        (|a, b, below, above| a.iff(below) & b.iff(above), 1),
+        (|a, b, below, above| a.implies(below) & b.implies(above), 1),
+        (|a, b, below, above| below & a.implies(above) & b.implies(a), 0),
+    ];
+    for (guarded, most) in variants {
+        for (factor, threads) in [(1, 1), (7, 8)] {
+            let mut model = Model::new();
+            let [x, y] = [(); 2].map(|()| model.int(0..=1_000_000_000));
+            let [a, b] = [(); 2].map(|()| model.bool());
+            let below = (2 * x - 3 * y).le(-1);
+            let above = (2 * factor * x - 3 * factor * y).ge(1);
+            model.require(guarded(a, b, below, above));
+            model.maximise(a + b);
+            let solver = model.solver().threads(threads);
+            let outcome = solver.time_limit(std::time::Duration::from_secs(5)).solve().unwrap();
+            assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(most)));
+        }
+    }
+}

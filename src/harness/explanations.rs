@@ -10,7 +10,7 @@ use super::generate::Case;
 use crate::engine::{Engine, Halt, Interrupt, Reason};
 use crate::literal::{Lit, LowerBounds, View};
 use crate::model::{Constraint, Flat, Guard, Helpers, Kind, Purpose};
-use crate::presolve::Presolved;
+use crate::presolve::{Keep, Presolved};
 use crate::propagators::{Loaded, load};
 
 const DIVES: usize = 12;
@@ -48,7 +48,7 @@ fn complete(engine: &mut Engine, rng: &mut Rng) -> Option<Vec<i64>> {
 
 /// The whole model against its solutions. Returns the names of its propagators.
 pub fn check_model(case: &Case, solutions: &[Vec<i64>]) -> Vec<&'static str> {
-    check(case, case.model.presolve(Purpose::Enumerate).unwrap(), solutions)
+    check(case, case.model.presolve(Purpose::Enumerate, Keep::Solutions).unwrap(), solutions)
 }
 
 /// Each constraint alone, against the assignments that meet it. A model without solutions can

@@ -182,13 +182,15 @@ properties! {
 #[test]
 fn the_documented_conflict_gives_its_nogood() {
     use crate::engine::{Analyser, Engine, Halt, Interrupt};
+    use crate::model::Purpose;
+    use crate::presolve::Keep;
     use crate::propagators::{Thresholds, load};
 
     let mut model = crate::Model::new();
     let [x, z] = [(); 2].map(|()| model.int(0..=10));
     let [a, b] = [(); 2].map(|()| model.bool());
     model.require(a.implies(z.le(4)) & (x + 2).le(z) & (x + z + 5 * b).ge(7));
-    let presolved = model.presolve(crate::model::Purpose::Enumerate).unwrap().into();
+    let presolved = model.presolve(Purpose::Enumerate, Keep::Solutions).unwrap().into();
     let engine = Engine::new(true, Interrupt::default());
     let mut loaded = load(&presolved, engine, Thresholds::DEFAULT).unwrap();
     let [x, z, a, b] = [1, 2, 3, 4].map(|index| loaded.mapping.view(index).unwrap());

@@ -8,7 +8,8 @@ use crate::model::{
     Sum,
 };
 
-pub fn merge(flat: &mut Flat) -> Result<(), Stop> {
+/// Returns whether it found any.
+pub fn merge(flat: &mut Flat) -> Result<bool, Stop> {
     let mut aliases = Aliases {
         parents: (0..flat.bounds.variables()).map(View::of).collect(),
         projected: flat.projected,
@@ -21,11 +22,12 @@ pub fn merge(flat: &mut Flat) -> Result<(), Stop> {
         });
     }
     if !is_merged.contains(&true) {
-        return Ok(());
+        return Ok(false);
     }
     let mut is_merged = is_merged.into_iter();
     flat.constraints.retain(|_| is_merged.next() == Some(false));
-    Ok(aliases.substitute(flat)?)
+    aliases.substitute(flat)?;
+    Ok(true)
 }
 
 /// The sum of two terms that the constraint makes zero, if that is all it says.

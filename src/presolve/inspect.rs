@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Aliases, Stop};
+use super::{Aliases, Keep, Stop};
 use crate::model::{Error, Mistake, Model, Purpose, Var};
 
 impl Model {
@@ -20,12 +20,13 @@ impl Model {
     /// assert!(mistake.to_string().starts_with("the rule \"volume\" at "));
     /// ```
     pub fn validate(&self) -> Result<(), Mistake> {
-        self.presolve(Purpose::Optimise).map(drop).map_err(|mistake| self.locate(mistake))
+        let presolved = self.presolve(Purpose::Optimise, Keep::Constraints);
+        presolved.map(drop).map_err(|mistake| self.locate(mistake))
     }
 
     /// For each variable, a range that holds its value in every solution, as far as the bounds of
-    /// the others show. An end beyond [`MAX_VALUE`](crate::MAX_VALUE) is given as `i64::MIN` or
-    /// `i64::MAX`. `None` if the bounds show that there is no solution.
+    /// the others show, case by case if need be. An end beyond [`MAX_VALUE`](crate::MAX_VALUE) is
+    /// given as `i64::MIN` or `i64::MAX`. `None` if the bounds show that there is no solution.
     ///
     /// ```
     /// # use csp::*;

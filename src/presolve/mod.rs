@@ -1,12 +1,14 @@
-//! From a flat model to a simpler one with the same solutions, a step to a file. It runs once for
-//! a search, and each thread then loads the result.
+//! From a flat model to a simpler one, a step to a file. It runs once for a search, and each thread
+//! then loads the result.
 
 mod aliases;
 mod cases;
 mod definitions;
+mod exclusions;
 mod function_bounds;
 mod inspect;
 mod objective;
+mod parallel;
 mod range;
 mod rows;
 mod simplify;
@@ -16,6 +18,20 @@ use crate::literal::{Lit, View};
 use crate::model::{
     Bounds, Constraint, Flat, Infeasible, Kind, Mistake, Model, Origin, Purpose, Sum,
 };
+
+/// Each round is a few passes over the model, and few models gain from more.
+const MAX_ROUNDS: usize = 4;
+
+/// What presolve must leave as it is. Each allows more steps than the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    /// The textbook's methods search the model as it was written, and take only bounds from here.
+    Constraints,
+    /// Every solution of the projection, under every choice of named rules.
+    Solutions,
+    /// One of the best solutions. If the model declares an order, this is the same as `Solutions`.
+    Optimum,
+}
 
 pub struct Presolved {
     pub flat: Flat,
@@ -48,26 +64,40 @@ impl From<Mistake> for Stop {
 }
 
 impl Model {
-    pub(crate) fn presolve(&self, purpose: Purpose) -> Result<Presolved, Mistake> {
-        let within_range = |flat: Flat| range::check(&flat).map(|()| flat).map_err(Stop::from);
-        let narrowed = match self.narrowed(purpose, Aliases::Merge).and_then(within_range) {
+    pub(crate) fn presolve(&self, purpose: Purpose, keep: Keep) -> Result<Presolved, Mistake> {
+        let presolved = match self.run_steps(purpose, keep, Aliases::Merge) {
             // An alias moves its offset into sums, which may then overflow when they did not.
-            Err(Stop::Mistake(_)) => self.narrowed(purpose, Aliases::Keep).and_then(within_range),
+            Err(Stop::Mistake(_)) => self.run_steps(purpose, keep, Aliases::Keep),
             result => result,
         };
-        let is_refuted = matches!(narrowed, Err(Stop::Infeasible));
-        let mut flat = match narrowed {
-            Ok(flat) => flat,
-            Err(Stop::Infeasible) => self.refuted(),
-            Err(Stop::Mistake(mistake)) => return Err(mistake),
-        };
+        match presolved {
+            Ok(presolved) => Ok(presolved),
+            Err(Stop::Infeasible) => Ok(self.refuted()),
+            Err(Stop::Mistake(mistake)) => Err(mistake),
+        }
+    }
+
+    fn run_steps(&self, purpose: Purpose, keep: Keep, aliases: Aliases) -> Result<Presolved, Stop> {
+        let mut flat = self.narrowed(purpose, aliases)?;
+        range::check(&flat)?;
         simplify::drop_fixed_literals(&mut flat);
+        if keep != Keep::Constraints {
+            // The guard of a named rule must stay a variable of its own.
+            let aliases = if purpose == Purpose::Explain { Aliases::Keep } else { aliases };
+            simplify_in_rounds(&mut flat, aliases)?;
+        }
+        // The steps after this see which way each guard works. None of them may replace a variable,
+        // since the dropped definitions would still mention it.
         let definitions::Outcome { is_defined, dropped } = definitions::keep_needed(&mut flat);
+        if keep != Keep::Constraints {
+            exclusions::add_clauses(&mut flat);
+        }
         let mut decisions = Vec::from_iter(flat.originals.iter().map(|view| view.var()));
         decisions.retain(|&var| var != 0 && !is_defined[var]);
         decisions.sort_unstable();
         decisions.dedup();
-        Ok(Presolved { cost_terms: objective::terms(&flat), flat, decisions, is_refuted, dropped })
+        let cost_terms = objective::terms(&flat);
+        Ok(Presolved { flat, cost_terms, decisions, is_refuted: false, dropped })
     }
 
     /// The steps that keep every constraint's meaning, and find what bounds they can.
@@ -91,10 +121,10 @@ impl Model {
     }
 
     /// The simplest flat model with no solution.
-    fn refuted(&self) -> Flat {
+    fn refuted(&self) -> Presolved {
         let mut bounds = Bounds::default();
         bounds.add(&(0..=0).into());
-        Flat {
+        let flat = Flat {
             bounds,
             constraints: vec![Constraint::implied(Lit::TRUE, Kind::clause([]), Origin::Objective)],
             originals: vec![View::constant(0); self.variables()],
@@ -102,8 +132,29 @@ impl Model {
             cost: View::constant(0),
             rule_guards: vec![],
             branchings: vec![],
-        }
+        };
+        let cost_terms = Sum::default();
+        Presolved { flat, cost_terms, decisions: vec![], is_refuted: true, dropped: vec![] }
     }
+}
+
+/// Fixed variables leave shorter rows, which give aliases and parallel rows, which fix more.
+fn simplify_in_rounds(flat: &mut Flat, aliases: Aliases) -> Result<(), Stop> {
+    for _ in 0..MAX_ROUNDS {
+        let changes = flat.bounds.changes;
+        simplify::reduce_rows(flat)?;
+        parallel::merge(flat)?;
+        let has_merged = aliases == Aliases::Merge && aliases::merge(flat)?;
+        if !has_merged && flat.bounds.changes == changes {
+            break;
+        }
+        tighten::tighten(flat)?;
+        if has_merged {
+            range::check(flat)?;
+        }
+        simplify::drop_fixed_literals(flat);
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::options::Options;
 use crate::engine::Engine;
 use crate::model::{Error, Model, Purpose};
-use crate::presolve::Presolved;
+use crate::presolve::{Keep, Presolved};
 use crate::propagators::{Loaded, load};
 
 pub struct Job<'a> {
@@ -18,9 +18,14 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(model: &'a Model, options: &Options, purpose: Purpose) -> Result<Self, Error> {
+    pub fn new(
+        model: &'a Model,
+        options: &Options,
+        purpose: Purpose,
+        keep: Keep,
+    ) -> Result<Self, Error> {
         let budget = Budget::new(options.time_limit, options.node_limit, options.cancel.clone());
-        let presolved = Arc::new(model.presolve(purpose)?);
+        let presolved = Arc::new(model.presolve(purpose, keep)?);
         Ok(Job { model, options: options.clone(), budget, purpose, presolved })
     }
 

@@ -36,6 +36,7 @@ pub use worker::Worker;
 
 use crate::engine::Cancel;
 use crate::model::{Error, Model, Purpose, Var};
+use crate::presolve::Keep;
 use job::Job;
 use options::Options;
 
@@ -135,6 +136,22 @@ impl<'a> Solver<'a> {
     /// Starts the clock, and presolves the model.
     fn prepare(&self, purpose: Purpose) -> Result<Job<'a>, Error> {
         self.hints.iter().try_for_each(|&(var, _)| self.model.index_of(var).map(drop))?;
-        Job::new(self.model, &self.options, purpose)
+        Job::new(self.model, &self.options, purpose, self.keep(purpose))
+    }
+
+    /// What presolve must keep for this search.
+    fn keep(&self, purpose: Purpose) -> Keep {
+        let Options { method, order, seed, .. } = self.options;
+        if matches!(method, Method::Backtrack | Method::Forward) {
+            return Keep::Constraints;
+        }
+        // Each of these steers towards particular solutions, which must then still be there. So
+        // does the lack of an objective: the least values are expected first.
+        let is_steered = !self.hints.is_empty()
+            || seed.is_some()
+            || order != Order::Auto
+            || self.plug_in.is_some()
+            || self.model.objective_at(0).is_none();
+        if purpose == Purpose::Optimise && !is_steered { Keep::Optimum } else { Keep::Solutions }
     }
 }

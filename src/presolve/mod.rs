@@ -3,6 +3,7 @@
 
 mod aliases;
 mod cases;
+mod coefficients;
 mod definitions;
 mod exclusions;
 mod function_bounds;
@@ -91,6 +92,7 @@ impl Model {
         let definitions::Outcome { is_defined, dropped } = definitions::keep_needed(&mut flat);
         if keep != Keep::Constraints {
             exclusions::add_clauses(&mut flat);
+            coefficients::tighten(&mut flat);
         }
         let mut decisions = Vec::from_iter(flat.originals.iter().map(|view| view.var()));
         decisions.retain(|&var| var != 0 && !is_defined[var]);

@@ -5,6 +5,7 @@ mod aliases;
 mod cases;
 mod coefficients;
 mod definitions;
+mod dual;
 mod exclusions;
 mod function_bounds;
 mod inspect;
@@ -90,6 +91,9 @@ impl Model {
         // The steps after this see which way each guard works. None of them may replace a variable,
         // since the dropped definitions would still mention it.
         let definitions::Outcome { is_defined, dropped } = definitions::keep_needed(&mut flat);
+        if keep == Keep::Optimum && flat.branchings.is_empty() {
+            narrow_dually_in_rounds(&mut flat)?;
+        }
         if keep != Keep::Constraints {
             exclusions::add_clauses(&mut flat);
             coefficients::tighten(&mut flat);
@@ -155,6 +159,19 @@ fn simplify_in_rounds(flat: &mut Flat, aliases: Aliases) -> Result<(), Stop> {
             range::check(flat)?;
         }
         simplify::drop_fixed_literals(flat);
+    }
+    Ok(())
+}
+
+/// A fixed variable settles constraints, which then hold no other variable back.
+fn narrow_dually_in_rounds(flat: &mut Flat) -> Result<(), Infeasible> {
+    for _ in 0..MAX_ROUNDS {
+        if !dual::narrow(flat)? {
+            break;
+        }
+        tighten::tighten(flat)?;
+        simplify::drop_fixed_literals(flat);
+        simplify::reduce_rows(flat)?;
     }
     Ok(())
 }

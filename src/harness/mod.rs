@@ -30,6 +30,7 @@ fn check_cases(kind: Kind, given: Option<Given>) -> BTreeSet<&'static str> {
     let mut propagators = BTreeSet::new();
     for seed in cases.clone().chain(RARE_SEEDS) {
         let mut case = Case::random(kind, given, seed);
+        case.check_bounds_are_found();
         if case.solver().node_limit(0).count().is_err_and(|error| error == Error::Overflow) {
             continue;
         }
@@ -175,7 +176,8 @@ properties! {
     extremum: Extremum ["Maximum"], element: Element ["Element"], product: Product ["Multiply"],
     division: Division ["Multiply"], precedence: Precedence [],
     disjunctive: Disjunctive ["EdgeFinding", "TimeTable"], cumulative: Cumulative ["TimeTable"],
-    circuit: Circuit ["Paths"], definition: Definition []
+    circuit: Circuit ["Paths"], definition: Definition [], program: Program ["AtMost"],
+    cases: Cases []
 }
 
 /// The example in `docs/architecture.md`.

@@ -14,6 +14,8 @@ mod parallel;
 mod range;
 mod rows;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod tighten;
 
 use crate::literal::{Lit, View};

@@ -1,5 +1,8 @@
 //! Tiny random models, each condition paired with a meaning written independently of the library.
 
+mod cases;
+mod program;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
@@ -30,8 +33,13 @@ pub enum Kind {
     Definition,
     /// The constraint in `Case::given`.
     Given,
+    /// An integer program: rows that may be parallel, guarded or badly scaled, and a linear cost.
+    Program,
+    /// Variables that have next to no bounds, but a value in each of some cases.
+    Cases,
 }
 
+/// The kinds that can be part of any model.
 pub const KINDS: [Kind; 16] = {
     use Kind::*;
     [
@@ -75,6 +83,8 @@ pub struct Case {
     given: Option<Given>,
     domains: Vec<Vec<i64>>,
     rules: Vec<Meaning<bool>>,
+    /// What is required without a name, and so is never blamed.
+    requirements: Vec<Meaning<bool>>,
     rng: Rng,
 }
 
@@ -151,8 +161,19 @@ impl Case {
             given,
             domains: vec![],
             rules: vec![],
+            requirements: vec![],
             rng,
         };
+        match kind {
+            Kind::Program => case.add_program(),
+            Kind::Cases => case.add_cases(),
+            _ => case.add_constraints(),
+        }
+        case
+    }
+
+    fn add_constraints(&mut self) {
+        let Case { kind, seed, .. } = *self;
         let is_shop =
             matches!(kind, Kind::Disjunctive | Kind::Cumulative) && seed.is_multiple_of(3);
         let is_crowd = kind == Kind::AllDifferent && seed.is_multiple_of(3);
@@ -160,11 +181,11 @@ impl Case {
             _ if is_crowd => 5,
             _ if is_shop => 4,
             Kind::Definition => 6,
-            _ => case.rng.usize(1..=4),
+            _ => self.rng.usize(1..=4),
         };
-        case.projected = if kind == Kind::Definition { case.rng.usize(..=3) } else { variables };
+        self.projected = if kind == Kind::Definition { self.rng.usize(..=3) } else { variables };
         for index in 0..variables {
-            let rng = &mut case.rng;
+            let rng = &mut self.rng;
             let domain = if is_crowd {
                 let values = BTreeSet::from_iter((0..rng.usize(2..6)).map(|_| rng.i64(0..6)));
                 values.into_iter().collect()
@@ -173,31 +194,36 @@ impl Case {
             } else if kind == Kind::Definition && index % 2 == 1 {
                 vec![0, 1]
             } else {
-                case.domain()
+                self.domain()
             };
-            if index == case.projected {
-                case.model.begin_helpers();
-            }
-            case.vars.push(case.model.int(domain.clone()));
-            case.domains.push(domain);
+            self.add_variable(domain);
         }
         let mut conditions = vec![if is_crowd {
-            distinct((0..case.vars.len()).map(|index| case.variable(index)).collect())
+            distinct((0..self.vars.len()).map(|index| self.variable(index)).collect())
         } else if is_shop {
-            case.resource(kind, true)
+            self.resource(kind, true)
         } else {
-            case.in_context(kind)
+            self.in_context(kind)
         }];
-        for _ in 0..case.rng.usize(..if kind == Kind::Definition { 5 } else { 3 }) {
-            let other = if case.rng.bool() { kind } else { case.any_kind() };
-            conditions.push(case.in_context(other));
+        for _ in 0..self.rng.usize(..if kind == Kind::Definition { 5 } else { 3 }) {
+            let other = if self.rng.bool() { kind } else { self.any_kind() };
+            conditions.push(self.in_context(other));
         }
-        case.rng.shuffle(&mut conditions);
-        for (condition, meaning) in conditions {
-            case.model.rule("rule", condition);
-            case.rules.push(meaning);
+        self.rng.shuffle(&mut conditions);
+        conditions.into_iter().for_each(|condition| self.add_rule(condition));
+    }
+
+    fn add_variable(&mut self, domain: Vec<i64>) {
+        if self.vars.len() == self.projected {
+            self.model.begin_helpers();
         }
-        case
+        self.vars.push(self.model.int(domain.clone()));
+        self.domains.push(domain);
+    }
+
+    fn add_rule(&mut self, (condition, meaning): Truth) {
+        self.model.rule("rule", condition);
+        self.rules.push(meaning);
     }
 
     /// Every other model gets the encodings that only large ones would.
@@ -227,6 +253,7 @@ impl Case {
             };
             all = all.iter().flat_map(extend).collect();
         }
+        all.retain(|values| self.requirements.iter().all(|requirement| requirement(values)));
         all.retain(|values| {
             (0..self.rules.len()).all(|rule| !chosen(rule) || self.rules[rule](values))
         });
@@ -234,6 +261,10 @@ impl Case {
     }
 
     pub fn objective(&mut self) -> Number {
+        if self.kind == Kind::Program { self.linear_cost() } else { self.any_number() }
+    }
+
+    fn any_number(&mut self) -> Number {
         let kind = self.any_kind();
         self.number(kind)
     }
@@ -278,7 +309,7 @@ impl Case {
     }
 
     fn argument(&mut self) -> Number {
-        if self.rng.u8(..12) == 0 { self.objective() } else { self.simple() }
+        if self.rng.u8(..12) == 0 { self.any_number() } else { self.simple() }
     }
 
     fn arguments(&mut self, count: impl std::ops::RangeBounds<usize>) -> Vec<Number> {
@@ -320,7 +351,12 @@ impl Case {
     }
 
     fn compare(&mut self, left: Number) -> Truth {
-        let args = vec![left, self.simple()];
+        let right = self.simple();
+        self.compare_with(left, right)
+    }
+
+    fn compare_with(&mut self, left: Number, right: Number) -> Truth {
+        let args = vec![left, right];
         let (x, y) = (args[0].0.clone(), args[1].0.clone());
         match self.rng.u8(..6) {
             0 => relation(x.eq(y), args, |a| a[0] == a[1]),

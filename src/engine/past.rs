@@ -2,11 +2,12 @@
 
 use super::Store;
 use super::store::NO_CHANGE;
-use crate::literal::{Lit, Signed, View};
+use crate::literal::{Lit, LowerBounds, Signed, View};
 
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
-    store: &'a Store,
+    /// As it is now.
+    pub store: &'a Store,
     position: usize,
 }
 
@@ -15,6 +16,12 @@ impl Store {
     #[inline]
     pub fn before(&self, position: usize) -> Past<'_> {
         Past { store: self, position }
+    }
+
+    /// The domains before the first decision.
+    #[inline]
+    pub fn root(&self) -> Past<'_> {
+        self.before(self.changes() - self.changes_above(0).len())
     }
 
     /// A true literal that rules out a value which the view no longer has.
@@ -59,5 +66,12 @@ impl Past<'_> {
         let sides = [view.at_least(value + 1), view.at_most(value - 1)];
         // A value between the bounds, with no false literal, was never declared.
         sides.into_iter().find(|&side| self.is_true(side)).unwrap_or(Lit::TRUE)
+    }
+}
+
+impl LowerBounds for Past<'_> {
+    #[inline]
+    fn lower(&self, signed: Signed) -> i64 {
+        Past::lower(*self, signed)
     }
 }

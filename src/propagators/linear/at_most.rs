@@ -10,6 +10,9 @@ use crate::propagators::Builder;
 /// A sum of up to this many terms runs with the cheapest propagators.
 const MAX_CHEAP_TERMS: usize = 8;
 
+/// The hint of an inference is the place of its term, or this.
+const NO_TERM: u32 = u32::MAX;
+
 impl Builder<'_> {
     /// Requires `guard → left ≤ right`.
     pub fn at_most(&mut self, left: View, right: View, guard: Lit) {
@@ -69,6 +72,8 @@ impl Builder<'_> {
         let running = is_long.then(|| RunningSum {
             least: store.reversibles.add(least),
             counted: floors.iter().map(|&floor| store.reversibles.add(floor)).collect(),
+            risen: vec![],
+            live: store.reversibles.add(0),
         });
         let wake = |(place, &(_, x)): (u32, &(i64, Signed))| match is_long {
             true => Wake::Notice(x.into(), place),
@@ -77,7 +82,7 @@ impl Builder<'_> {
         let wakes = (0..).zip(&sum.terms).map(wake).chain([Wake::Min(guard.signed().into())]);
         let wakes = Vec::from_iter(wakes);
         let cost = if sum.terms.len() <= MAX_CHEAP_TERMS { Cost::Low } else { Cost::Medium };
-        let propagator = AtMost { sum, floors, ranges, running, guard };
+        let propagator = AtMost { sum, floors, least_at_floors: least, ranges, running, guard };
         self.engine.add_propagator(propagator, cost, Lit::TRUE, wakes);
     }
 
@@ -100,6 +105,7 @@ struct AtMost {
     sum: Sum,
     /// Each term's lower bound at the root, which needs no literal.
     floors: Vec<i64>,
+    least_at_floors: i64,
     /// The most that each term can add to that. The terms are in falling order of it.
     ranges: Vec<i64>,
     /// Only for a long sum.
@@ -111,18 +117,30 @@ struct AtMost {
 struct RunningSum {
     least: Reversible,
     counted: Vec<Reversible>,
+    /// The first `live` of these are the terms above their floors. A reason needs no others.
+    risen: Vec<u32>,
+    live: Reversible,
 }
 
 impl Propagate for AtMost {
     fn notice(&mut self, store: &mut Store, places: &[u32]) {
-        let Some(RunningSum { least, counted }) = &self.running else { return };
+        let Some(RunningSum { least, counted, risen, live }) = &mut self.running else { return };
         let mut total = store.reversibles.get(*least);
+        risen.truncate(store.reversibles.get(*live) as usize);
         for &place in places {
             let (a, x) = self.sum.terms[place as usize];
             let lower = store.lower(x);
-            total += a * (lower - store.reversibles.replace(counted[place as usize], lower));
+            let before = store.reversibles.replace(counted[place as usize], lower);
+            total += a * (lower - before);
+            let floor = &mut self.floors[place as usize];
+            if store.level() == 0 {
+                self.least_at_floors += a * (lower - std::mem::replace(floor, lower));
+            } else if before == *floor && lower > before {
+                risen.push(place);
+            }
         }
         store.reversibles.replace(*least, total);
+        store.reversibles.replace(*live, risen.len() as i64);
         store.work += 2 * places.len() as u64;
     }
 
@@ -136,7 +154,7 @@ impl Propagate for AtMost {
         };
         let is_active = store.is_true(self.guard);
         if slack < 0 {
-            return store.infer_lazily(if is_active { Lit::FALSE } else { !self.guard }, 0);
+            return store.infer_lazily(if is_active { Lit::FALSE } else { !self.guard }, NO_TERM);
         }
         if !is_active {
             return Ok(());
@@ -144,50 +162,66 @@ impl Propagate for AtMost {
         let mut visited = 0;
         let terms = self.sum.terms.iter().zip(&self.ranges);
         for (&(a, x), _) in terms.take_while(|&(_, &range)| range > slack) {
-            visited += 1;
             if a * store.width(x) > slack {
-                store.infer_lazily(View::from(x).at_most(store.lower(x) + slack / a), 0)?;
+                store.infer_lazily(View::from(x).at_most(store.lower(x) + slack / a), visited)?;
             }
+            visited += 1;
         }
         // The queue charges for the terms of a short sum.
-        store.work += if self.running.is_some() { visited } else { 0 };
+        store.work += if self.running.is_some() { visited.into() } else { 0 };
         Ok(())
     }
 
     /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.
-    fn explain(&self, past: Past, lit: Lit, _: u32, why: &mut Vec<Lit>) {
+    fn explain(&self, past: Past, lit: Lit, place: u32, why: &mut Vec<Lit>) {
         struct Raised {
-            coefficient: i64,
+            place: u32,
             bound: Lit,
             /// What it adds to the sum, beyond its floor.
             gain: i64,
         }
         let supposed = !lit;
+        let gain = |place: u32, bound: i64| {
+            self.sum.terms[place as usize].0 * (bound - self.floors[place as usize])
+        };
         // How much the sum could fall and still be positive.
-        let mut excess = self.sum.constant - 1;
+        let mut excess = self.least_at_floors - 1;
+        if place != NO_TERM {
+            excess += gain(place, supposed.bound());
+        }
         let mut raised = SmallVec::<Raised, 64>::new();
-        for (&(a, x), &floor) in self.sum.terms.iter().zip(&self.floors) {
-            let is_supposed = x == supposed.signed();
-            let bound = if is_supposed { supposed.bound() } else { past.lower_from(x, floor) };
-            excess += a * bound;
-            if bound > floor && !is_supposed {
+        let mut note = |other: u32| {
+            let (x, floor) = (self.sum.terms[other as usize].1, self.floors[other as usize]);
+            let bound = past.lower_from(x, floor);
+            if bound > floor && other != place {
+                excess += gain(other, bound);
                 raised.push(Raised {
-                    coefficient: a,
+                    place: other,
                     bound: x.at_least(bound),
-                    gain: a * (bound - floor),
+                    gain: gain(other, bound),
                 });
             }
+        };
+        match &self.running {
+            Some(RunningSum { risen, live, .. }) => {
+                for &other in &risen[..past.store.reversibles.get(*live) as usize] {
+                    note(other);
+                }
+            }
+            None => (0..self.sum.terms.len() as u32).for_each(note),
         }
-        // Small terms are left out while the excess lasts, and the rest of it weakens the largest.
-        let mut largest: Option<&Raised> = None;
+        // Terms are left out while the excess lasts: the smallest first, or in a long sum the latest.
+        // The rest of it weakens the last that is needed.
+        let mut last: Option<&Raised> = None;
         for term in raised.iter().rev() {
             if term.gain <= excess {
                 excess -= term.gain;
-            } else if let Some(smaller) = largest.replace(term) {
-                why.push(smaller.bound);
+            } else if let Some(needed) = last.replace(term) {
+                why.push(needed.bound);
             }
         }
-        if let Some(Raised { coefficient, bound, .. }) = largest {
+        if let Some(&Raised { place, bound, .. }) = last {
+            let (coefficient, _) = self.sum.terms[place as usize];
             why.push(bound.signed().at_least(bound.bound() - excess / coefficient));
         }
         if supposed.signed() != self.guard.signed() || supposed < self.guard {

@@ -24,6 +24,7 @@ extern crate self as csp;
 
 #[cfg(feature = "apps")]
 mod apps;
+mod clique;
 mod engine;
 #[cfg(feature = "apps")]
 pub mod io;

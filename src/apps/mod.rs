@@ -1,7 +1,6 @@
 //! The front ends. They reach the solver as any other program does, by the name `csp`.
 
 mod annealing;
-mod clique;
 pub mod exams;
 pub mod flatzinc;
 pub mod limits;

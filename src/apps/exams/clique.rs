@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::problem::Problem;
-use crate::apps::clique::Adjacency;
+use crate::clique::Adjacency;
 
 const SEEDS: usize = 300;
 

@@ -4,7 +4,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::problem::Problem;
-use crate::apps::clique::Adjacency;
+use crate::clique::Adjacency;
 
 /// The search is cubic in the number of tasks at worst.
 const MAX_TASKS: usize = 500;

@@ -25,7 +25,7 @@ pub use holes::MAX_TRACKED_SPAN;
 pub use interrupt::{Cancel, Interrupt, Limit};
 pub use past::Past;
 pub use propagation::Halt;
-pub use queue::{Cost, Propagate, Wake};
+pub use queue::{Cost, Handle, Propagate, Wake};
 pub use reversible::Reversible;
 pub use store::{Failure, Fallible, Reason, Store};
 
@@ -166,13 +166,24 @@ impl Engine {
     /// where it would fail. The guard joins its reasons.
     pub fn add_propagator(
         &mut self,
-        propagator: impl Propagate + 'static,
+        propagator: impl Propagate,
         cost: Cost,
         guard: Lit,
         wakes: impl IntoIterator<Item = Wake>,
     ) {
         let id = self.queue.add(Box::new(propagator), cost, guard, wakes.into_iter());
         self.queue.scope(id).iter().for_each(|&var| self.progress.note_propagator(var as usize));
+    }
+
+    /// Adds a propagator that only `wake` makes run.
+    pub fn add_sleeper<P: Propagate>(&mut self, propagator: P) -> Handle<P> {
+        let id = self.queue.add(Box::new(propagator), Cost::Low, Lit::TRUE, std::iter::empty());
+        Handle(id, std::marker::PhantomData)
+    }
+
+    /// Has it run in the next propagation, and lends it out first.
+    pub fn wake<P: Propagate>(&mut self, handle: &Handle<P>) -> &mut P {
+        self.queue.wake(handle)
     }
 
     pub fn clause_literals(&self) -> usize {

@@ -1,6 +1,8 @@
 //! Propagators, what wakes them, and the order in which they run.
 
+use std::any::Any;
 use std::collections::VecDeque;
+use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
@@ -9,7 +11,7 @@ use crate::literal::{Lit, Signed, View};
 
 /// Narrows domains on behalf of one constraint. It must fail if all its variables are fixed and the
 /// constraint is broken. It runs again after its own changes, so it need not reach a fixpoint.
-pub trait Propagate: Send {
+pub trait Propagate: Any + Send {
     fn propagate(&mut self, store: &mut Store) -> Fallible;
 
     /// Called before `propagate`, with the tags of those `Wake::Notice`s that have happened since
@@ -27,6 +29,9 @@ pub trait Propagate: Send {
         std::any::type_name::<Self>()
     }
 }
+
+/// Finds a propagator of this type again, once the engine owns it.
+pub struct Handle<P>(pub(super) u32, pub(super) PhantomData<P>);
 
 /// A change that makes a propagator run.
 #[derive(Clone, Copy)]
@@ -162,6 +167,12 @@ impl Queue {
                 self.on_hole[signed.var()].push(id);
             }
         }
+    }
+
+    pub fn wake<P: Propagate>(&mut self, &Handle(id, _): &Handle<P>) -> &mut P {
+        self.waiting.push(id);
+        let propagator: &mut dyn Any = &mut *self.entries[id as usize].propagator;
+        propagator.downcast_mut().expect("the handle is from this engine")
     }
 
     pub fn degree(&self, signed: Signed) -> usize {

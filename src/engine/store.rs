@@ -295,6 +295,10 @@ impl Store {
         self.levels.get(level).map_or(&[], |start| &self.trail[start.changes..])
     }
 
+    pub fn changes_since(&self, position: usize) -> &[Change] {
+        &self.trail[position..]
+    }
+
     /// The first change of each level.
     pub fn decisions(&self) -> Vec<Lit> {
         self.levels.iter().map(|level| self.trail[level.changes].lit).collect()

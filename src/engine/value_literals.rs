@@ -37,6 +37,17 @@ impl Store {
         }
     }
 
+    /// The values left that have a literal, each with it.
+    pub fn value_literals(&self, var: usize) -> Vec<(i64, Lit)> {
+        let view = View::of(var);
+        let values = match self.sparse(var) {
+            Some(sparse) => Vec::from_iter(sparse.literals.keys().copied()),
+            None => Vec::from_iter(self.values(view)),
+        };
+        let left = values.into_iter().filter(|&value| self.contains(view, value));
+        left.filter_map(|value| Some((value, self.value_literal(view, value)?))).collect()
+    }
+
     /// For each Boolean from `first` on: whether it is not false.
     #[inline]
     pub(super) fn may_be_true(&self, first: usize) -> impl Iterator<Item = bool> {

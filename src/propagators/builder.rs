@@ -41,7 +41,8 @@ pub struct Builder<'a> {
     pub(super) thresholds: Thresholds,
     /// Without learning: the Boolean for each variable and value that was asked for.
     pub(super) equalities: FxHashMap<(usize, i64), Lit>,
-    indicators: FxHashMap<Lit, View>,
+    /// The Booleans that were made to stand for literals.
+    pub indicators: FxHashMap<Lit, View>,
     pub(super) timeline: Timeline,
 }
 
@@ -110,7 +111,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A view that is 1 when `lit` is true, and 0 otherwise.
-    pub(super) fn indicator(&mut self, lit: Lit) -> View {
+    pub fn indicator(&mut self, lit: Lit) -> View {
         let store = &self.engine.store;
         if store.is_true(lit) || store.is_false(lit) {
             return View::constant(store.is_true(lit).into());

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Builder, Structure, Thresholds, negation};
 use crate::engine::{Engine, Store};
 use crate::literal::{Lit, LowerBounds, MAX_VARIABLES, Signed, View};
@@ -19,6 +21,15 @@ pub struct Loaded {
     pub rule_guards: Vec<Lit>,
     pub branchings: Vec<Branching<View>>,
     pub structure: Option<Box<dyn Structure>>,
+}
+
+/// What was loaded, in terms of the engine's variables.
+#[derive(Default)]
+pub struct Record {
+    /// Each holds if its literal is true.
+    pub constraints: Vec<(Lit, Kind)>,
+    /// The Booleans that were made to stand for literals.
+    pub indicators: FxHashMap<Lit, View>,
 }
 
 /// What a variable of the flat model is in the engine.
@@ -105,14 +116,25 @@ impl Mapping {
 /// If the engine is interrupted, this leaves constraints out, and the engine will not start.
 pub fn load(
     presolved: &Arc<Presolved>,
+    engine: Engine,
+    thresholds: Thresholds,
+) -> Result<Loaded, Error> {
+    load_with_record(presolved, engine, thresholds, None)
+}
+
+/// Like `load`, and fills in the record if there is one.
+pub fn load_with_record(
+    presolved: &Arc<Presolved>,
     mut engine: Engine,
     thresholds: Thresholds,
+    record: Option<&mut Record>,
 ) -> Result<Loaded, Error> {
     let flat = &presolved.flat;
     let mut loader = Loader {
         flat,
         builder: Builder::new(&mut engine, thresholds),
         images: vec![Image::Absent; flat.bounds.variables()],
+        record,
     };
     presolved.decisions.iter().for_each(|&var| _ = loader.make_variable(var));
     let rule_guards =
@@ -132,7 +154,10 @@ pub fn load(
         pick,
     };
     let branchings = flat.branchings.iter().map(load_branching).collect();
-    let Loader { images, builder, .. } = loader;
+    let Loader { images, builder, record, .. } = loader;
+    if let Some(record) = record {
+        record.indicators = builder.indicators;
+    }
     let structure = builder.timeline.into_structure();
     let mapping = Mapping { presolved: presolved.clone(), images };
     Ok(Loaded { engine, mapping, cost, cost_terms, rule_guards, branchings, structure })
@@ -141,6 +166,7 @@ pub fn load(
 const CONSTRAINTS_BETWEEN_POLLS: usize = 8;
 
 struct Loader<'a> {
+    record: Option<&'a mut Record>,
     flat: &'a Flat,
     builder: Builder<'a>,
     images: Vec<Image>,
@@ -254,6 +280,8 @@ impl Loader<'_> {
         if let Some(same) = self.literal_for(kind) {
             if same != lit {
                 self.builder.engine.add_equivalence(lit, same);
+                self.note(lit, || Kind::clause([same]));
+                self.note(same, || Kind::clause([lit]));
             }
             return Ok(());
         }
@@ -263,19 +291,28 @@ impl Loader<'_> {
         negation.iter().try_for_each(|part| self.post_implied(!lit, part))
     }
 
+    fn note(&mut self, guard: Lit, kind: impl FnOnce() -> Kind) {
+        if let Some(record) = &mut self.record {
+            record.constraints.push((guard, kind()));
+        }
+    }
+
     fn post_implied(&mut self, guard: Lit, kind: &Kind) -> Result<(), Error> {
         match kind {
             Kind::Clause(lits) => {
                 let mut lits = lits.clone();
                 lits.iter_mut().for_each(|lit| *lit = self.lit(*lit));
+                self.note(guard, || Kind::Clause(lits.clone()));
                 self.builder.engine.add_clause(lits.into_iter().chain([!guard]));
             }
             Kind::Linear(sum, comparison) => {
                 let sum = self.sum(sum)?;
+                self.note(guard, || Kind::Linear(sum.clone(), *comparison));
                 self.builder.compare(sum, *comparison, guard);
             }
             Kind::Global(global, args) => {
                 let args = self.views(args);
+                self.note(guard, || Kind::Global(global.clone(), args[..].into()));
                 self.builder.post_global(global, &args, guard);
             }
             Kind::NotGlobal(global, args) => {
@@ -285,6 +322,11 @@ impl Loader<'_> {
             Kind::Function { function, args, result } => {
                 let args = self.views(args);
                 let result = self.view(*result);
+                self.note(guard, || Kind::Function {
+                    function: *function,
+                    args: args[..].into(),
+                    result,
+                });
                 self.builder.post_function(*function, &args, result, guard)?;
             }
         }

@@ -20,7 +20,7 @@ mod table;
 mod tasks;
 
 pub use builder::{Builder, Thresholds};
-pub use load::{Loaded, Mapping, load};
+pub use load::{Loaded, Mapping, Record, load, load_with_record};
 pub use structure::Structure;
 
 use crate::literal::{Lit, View};

@@ -33,6 +33,7 @@ mod minimise;
 mod model;
 mod presolve;
 mod propagators;
+mod relaxation;
 mod search;
 mod threads;
 

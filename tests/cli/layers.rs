@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The front ends know the solver only as any other program does, and nothing of the command.
-const FORBIDDEN: [&str; 8] = [
+const FORBIDDEN: [&str; 9] = [
     "crate::engine",
     "crate::harness",
     "crate::literal",
     "crate::model",
     "crate::presolve",
     "crate::propagators",
+    "crate::relaxation",
     "crate::search",
     "clap",
 ];

@@ -1,0 +1,116 @@
+//! How the relaxation speaks to the engine. A lemma is a sum of rows, and so an ordinary linear
+//! constraint. To propagate it once gives the bound on the cost, reduced-cost fixing, or a conflict.
+
+use std::ops::Range;
+
+use super::exact::WideSum;
+use crate::engine::{Engine, Fallible, Handle, Past, Propagate, Reversible, Store};
+use crate::literal::{Lit, LowerBounds, Signed, View};
+
+/// A term that was above its least value at the root.
+struct Premise {
+    bound: Lit,
+    /// What it adds to the sum by that.
+    gain: i128,
+}
+
+/// What a reason needs of a lemma, for one bound that came from it.
+struct Inference {
+    /// In rising order of gain.
+    premises: Range<usize>,
+    /// The term that was bounded, and its least value then. For a conflict it weighs nothing.
+    coefficient: i128,
+    least: i64,
+    /// How far the sum was below zero.
+    slack: i128,
+}
+
+pub struct Lemmas {
+    /// A sum that is at most zero in every solution.
+    pending: WideSum,
+    /// Two stacks, of which the trail still has the first `live` inferences.
+    premises: Vec<Premise>,
+    inferences: Vec<Inference>,
+    live: Reversible,
+}
+
+impl Lemmas {
+    pub fn attach(engine: &mut Engine) -> Handle<Lemmas> {
+        let live = engine.store.reversibles.add(0);
+        let lemmas =
+            Lemmas { pending: WideSum::default(), premises: vec![], inferences: vec![], live };
+        engine.add_sleeper(lemmas)
+    }
+
+    pub fn submit(&mut self, lemma: WideSum) {
+        self.pending = lemma;
+    }
+
+    fn note_premises(&mut self, store: &Store, lemma: &WideSum) -> Range<usize> {
+        let live = if store.level() == 0 { 0 } else { store.reversibles.get(self.live) };
+        self.inferences.truncate(live as usize);
+        let start = self.inferences.last().map_or(0, |last| last.premises.end);
+        self.premises.truncate(start);
+        for &(a, x) in &lemma.terms {
+            let rise = store.lower(x) - store.root().lower(x);
+            if rise > 0 {
+                let bound = store.min_lit(x.into());
+                self.premises.push(Premise { bound, gain: a * i128::from(rise) });
+            }
+        }
+        self.premises[start..].sort_unstable_by_key(|premise| premise.gain);
+        start..self.premises.len()
+    }
+
+    fn infer(&mut self, store: &mut Store, lit: Lit, inference: Inference) -> Fallible {
+        let hint = self.inferences.len() as u32;
+        self.inferences.push(inference);
+        if store.level() > 0 {
+            store.reversibles.replace(self.live, self.inferences.len() as i64);
+        }
+        store.infer_lazily(lit, hint)
+    }
+}
+
+impl Propagate for Lemmas {
+    fn propagate(&mut self, store: &mut Store) -> Fallible {
+        let lemma = std::mem::take(&mut self.pending);
+        store.work += 2 * lemma.terms.len() as u64;
+        let slack = -lemma.min(store);
+        if slack < 0 {
+            let premises = self.note_premises(store, &lemma);
+            let conflict = Inference { premises, coefficient: 0, least: 0, slack };
+            return self.infer(store, Lit::FALSE, conflict);
+        }
+        let is_too_wide = |&&(a, x): &&(i128, Signed)| a * i128::from(store.width(x)) > slack;
+        let too_wide = Vec::from_iter(lemma.terms.iter().filter(is_too_wide));
+        if too_wide.is_empty() {
+            return Ok(());
+        }
+        let premises = self.note_premises(store, &lemma);
+        for &(coefficient, x) in too_wide {
+            let least = store.lower(x);
+            let room = if coefficient > slack { 0 } else { (slack / coefficient) as i64 };
+            let inference = Inference { premises: premises.clone(), coefficient, least, slack };
+            self.infer(store, View::from(x).at_most(least + room), inference)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves out the smallest premises, for as long as the negation of `lit` breaks the sum.
+    fn explain(&self, _: Past, lit: Lit, hint: u32, why: &mut Vec<Lit>) {
+        let Inference { ref premises, coefficient, least, slack } = self.inferences[hint as usize];
+        let supposed = !lit;
+        let mut excess = coefficient * i128::from(supposed.bound() - least) - slack - 1;
+        for premise in &self.premises[premises.clone()] {
+            if premise.bound.signed() == supposed.signed() {
+                continue;
+            }
+            if premise.gain <= excess {
+                excess -= premise.gain;
+            } else {
+                why.push(premise.bound);
+            }
+        }
+    }
+}

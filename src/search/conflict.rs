@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use super::Solver;
 use super::learning::Learner;
+use super::prover::{Answer, Prover};
 use crate::literal::Lit;
 use crate::minimise::{Deletion, Trial, minimise};
 use crate::model::{Error, Purpose, Rule};
@@ -38,22 +39,16 @@ impl Solver<'_> {
         let job = self.prepare(Purpose::Explain)?;
         let loaded = job.for_learning()?;
         let guards = loaded.rule_guards.clone();
-        let mut learner = Learner::new(&job, loaded, 0);
-        if learner.solve(&guards) != Ok(false) {
-            return Ok(None);
-        }
+        let mut prover = Prover::new(&job, Learner::new(&job, loaded, 0));
+        let Ok(Answer::Infeasible(core)) = prover.solve(&guards) else { return Ok(None) };
         // `minimise` leaves out later items first, and earlier rules are to go first.
-        let mut suspects = Vec::from_iter(guards.iter().rev().copied().map(Reverse));
-        keep_core(&mut learner, &mut suspects);
+        let suspects = within(&core, guards.iter().rev().copied().map(Reverse).collect());
         let deletion = Deletion { first_chunk: 1, is_monotone: true };
-        let Ok(conflict) = minimise(suspects, deletion, |mut rest| {
+        let Ok(conflict) = minimise(suspects, deletion, |rest| {
             let assumed = Vec::from_iter(rest.iter().rev().map(|guard| guard.0));
-            Ok::<_, !>(match learner.solve(&assumed) {
-                Ok(true) => Trial::Feasible,
-                Ok(false) => {
-                    keep_core(&mut learner, &mut rest);
-                    Trial::Infeasible(rest)
-                }
+            Ok::<_, !>(match prover.solve(&assumed) {
+                Ok(Answer::Feasible) => Trial::Feasible,
+                Ok(Answer::Infeasible(core)) => Trial::Infeasible(within(&core, rest)),
                 Err(_) => Trial::Stopped,
             })
         });
@@ -64,8 +59,7 @@ impl Solver<'_> {
     }
 }
 
-fn keep_core(learner: &mut Learner, suspects: &mut Vec<Reverse<Lit>>) {
-    let mut core = learner.core();
-    core.sort_unstable();
+fn within(core: &[Lit], mut suspects: Vec<Reverse<Lit>>) -> Vec<Reverse<Lit>> {
     suspects.retain(|guard| core.binary_search(&guard.0).is_ok());
+    suspects
 }

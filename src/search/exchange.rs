@@ -1,4 +1,4 @@
-//! What the workers of one search share: the best solution, the bound and short clauses.
+//! What the workers of one search share: the best solution, the bound, short clauses and a tree.
 //!
 //! Everything here is about a cost to minimise. A model without an objective has cost 0, so its
 //! first solution meets the bound and ends the search.
@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::budget::Budget;
 use super::outcome::{Outcome, Stats, Status};
+use super::tree::Tree;
 use crate::engine::Limit;
 use crate::literal::{Lit, MAX_VALUE};
 use crate::model::{Model, Solution, Var};
@@ -34,6 +35,7 @@ pub struct Exchange<'a> {
     best: Mutex<Best<'a>>,
     /// Each with the thread that learnt it.
     clauses: Mutex<Vec<(usize, Box<[Lit]>)>>,
+    tree: Mutex<Tree>,
 }
 
 struct Best<'a> {
@@ -59,6 +61,7 @@ impl<'a> Exchange<'a> {
             moves: 0.into(),
             best: Mutex::new(Best { solution: None, stopped: None, report }),
             clauses: Mutex::default(),
+            tree: Mutex::default(),
         }
     }
 
@@ -103,6 +106,10 @@ impl<'a> Exchange<'a> {
 
     fn lock(&self) -> MutexGuard<'_, Best<'a>> {
         self.best.lock().expect("no worker panicked")
+    }
+
+    pub(super) fn tree(&self) -> MutexGuard<'_, Tree> {
+        self.tree.lock().expect("no worker panicked")
     }
 
     pub(super) fn best_cost(&self) -> i64 {

@@ -7,7 +7,8 @@ use super::options::Options;
 use crate::engine::Engine;
 use crate::model::{Error, Model, Purpose};
 use crate::presolve::{Keep, Presolved};
-use crate::propagators::{Loaded, load};
+use crate::propagators::{Loaded, Record, load, load_with_record};
+use crate::relaxation::linearity;
 
 pub struct Job<'a> {
     pub model: &'a Model,
@@ -35,12 +36,21 @@ impl<'a> Job<'a> {
         flat.bounds.min(flat.cost) as i64
     }
 
+    pub fn linearity(&self) -> f64 {
+        linearity(&self.presolved.flat)
+    }
+
     pub fn for_depth_first(&self) -> Result<Loaded, Error> {
         self.load(Engine::new(false, self.budget.interrupt.clone()))
     }
 
     pub fn for_learning(&self) -> Result<Loaded, Error> {
         self.load(Engine::new(true, self.budget.interrupt.clone()))
+    }
+
+    pub fn for_relaxation(&self, record: &mut Record) -> Result<Loaded, Error> {
+        let engine = Engine::new(true, self.budget.interrupt.clone());
+        load_with_record(&self.presolved, engine, self.options.thresholds, Some(record))
     }
 
     fn load(&self, engine: Engine) -> Result<Loaded, Error> {

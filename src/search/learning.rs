@@ -6,14 +6,18 @@ use super::activity::{Activity, towards};
 use super::branching::Brancher;
 use super::budget::Budget;
 use super::declared::{Declared, Suggestion};
+use super::exchange::{Exchange, NO_SOLUTION};
+use super::guide::Guide;
 use super::job::Job;
 use super::options::Order;
 use super::outcome::Stats;
 use super::policy::learning::*;
+use super::policy::optimiser::TURN;
 use crate::engine::{Analyser, Engine, Halt, Limit, Nogood};
 use crate::literal::{Lit, MAX_VALUE, View, saturate};
 use crate::model::{Model, Solution};
-use crate::propagators::{Loaded, Mapping, Structure};
+use crate::propagators::{Loaded, Mapping, Record, Structure};
+use crate::relaxation::Relaxation;
 
 /// How a run between two restarts ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +43,8 @@ pub struct Learner<'a> {
     /// Replaces activity if the user chose an order.
     brancher: Option<Brancher>,
     pub declared: Declared,
+    /// The linear relaxation, if this search has one. It takes part in propagation, and chooses first.
+    pub guide: Option<Box<Guide>>,
     /// Whether the present run begins with the declared order, and whether every run must.
     pub follows_declared: bool,
     pub is_strict: bool,
@@ -51,6 +57,7 @@ pub struct Learner<'a> {
     restart_unit: u64,
     next_reduction: u64,
     reduction_interval: u64,
+    reduction_growth: u64,
     /// Short learnt clauses that have not been shared yet, if there is anyone to share with.
     pub outbox: Option<Vec<Box<[Lit]>>>,
     pub rng: Rng,
@@ -82,6 +89,7 @@ impl<'a> Learner<'a> {
             model: job.model,
             brancher: has_order.then(brancher),
             declared: Declared::new(branchings, rng.u64(..)),
+            guide: None,
             follows_declared: is_strict,
             is_strict,
             engine,
@@ -97,6 +105,7 @@ impl<'a> Learner<'a> {
             restart_unit: RESTART_UNITS[variant % RESTART_UNITS.len()],
             next_reduction: FIRST_REDUCTION,
             reduction_interval: FIRST_REDUCTION,
+            reduction_growth: REDUCTION_GROWTH,
             outbox: None,
             rng,
             budget: job.budget.clone(),
@@ -104,7 +113,30 @@ impl<'a> Learner<'a> {
         }
     }
 
+    /// One with a relaxation. The same job must have been loaded before.
+    pub fn guided(job: &Job<'a>, variant: usize) -> Result<Self, Limit> {
+        let mut record = Record::default();
+        let mut loaded = job.for_relaxation(&mut record).expect("it was loaded before");
+        let relaxation = Relaxation::new(&mut loaded, record)?;
+        let guide = Guide::new(relaxation, &loaded.engine.store, variant);
+        Ok(Learner {
+            guide: Some(Box::new(guide)),
+            next_reduction: GUIDED_FIRST_REDUCTION,
+            reduction_interval: GUIDED_FIRST_REDUCTION,
+            reduction_growth: GUIDED_REDUCTION_GROWTH,
+            ..Learner::new(job, loaded, variant)
+        })
+    }
+
+    /// About the turns that it would take to load another engine like this one.
+    pub fn loading_turns(&self) -> f64 {
+        let engine = &self.engine;
+        let size = engine.store.variables() + engine.clause_literals() / LITERALS_PER_VARIABLE;
+        LOADING_WORK * size as f64 / TURN as f64
+    }
+
     pub fn backtrack(&mut self, level: usize) {
+        self.guide.iter_mut().for_each(|guide| guide.forget());
         self.activity.unassign(&self.engine.store, level);
         self.engine.backtrack(level);
     }
@@ -120,7 +152,7 @@ impl<'a> Learner<'a> {
     pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
-            self.reduction_interval += REDUCTION_GROWTH;
+            self.reduction_interval += self.reduction_growth;
             let least_interval = self.engine.clause_literals() as u64 / LITERALS_PER_CONFLICT;
             self.next_reduction = self.stats.failures + self.reduction_interval.max(least_interval);
         }
@@ -159,6 +191,8 @@ impl<'a> Learner<'a> {
                 return Ok(Verdict::Restart);
             } else if self.engine.store.work >= pause {
                 return Ok(Verdict::Paused);
+            } else if self.guide.as_mut().is_some_and(|guide| !guide.catch_up(&mut self.engine)) {
+                continue;
             } else if let Some(decision) = self.choose() {
                 self.budget.spend(1)?;
                 self.stats.nodes += 1;
@@ -197,6 +231,9 @@ impl<'a> Learner<'a> {
     fn choose(&mut self) -> Option<Lit> {
         let store = &mut self.engine.store;
         store.work += WORK_PER_DECISION;
+        if let Some(decision) = self.guide.as_mut().and_then(|guide| guide.decide(store)) {
+            return Some(decision);
+        }
         if self.follows_declared
             && let Some(Suggestion { var, low, high }) =
                 self.declared.decide(store, |var| self.activity.weight(var))
@@ -228,7 +265,13 @@ impl<'a> Learner<'a> {
             return false;
         }
         self.activity.decay();
-        let nogood = &self.analyser.nogood;
+        let nogood = &mut self.analyser.nogood;
+        if let Some(guide) = &mut self.guide {
+            // A node's literals share one level, which would make every clause look worth keeping.
+            nogood.glue = nogood.lits.len().try_into().unwrap_or(u16::MAX);
+            guide.forget();
+            guide.path.learn(nogood.level, !nogood.lits[0]);
+        }
         if let Some(outbox) = &mut self.outbox
             && nogood.glue <= SHARED_GLUE
             && nogood.lits.len() <= SHARED_LENGTH
@@ -287,6 +330,38 @@ impl<'a> Learner<'a> {
         values.into_iter().for_each(|(var, value)| self.activity.phases[var] = value);
         self.backtrack(0);
         Ok(())
+    }
+
+    /// Follows the best solution, if it costs less than `known_cost`, which then becomes its cost.
+    pub fn follow_best(&mut self, exchange: &Exchange, known_cost: &mut i64) -> Result<(), Limit> {
+        if exchange.best_cost() < *known_cost
+            && let Some(best) = exchange.best()
+        {
+            self.follow((1..).zip(best.as_slice().iter().copied()))?;
+            *known_cost = best.cost;
+        }
+        Ok(())
+    }
+
+    /// At the root: allows no greater cost from now on, and publishes the bound that follows.
+    pub fn limit_cost(&mut self, exchange: &Exchange, most: i64) -> Result<(), Limit> {
+        self.engine.assert(self.cost.at_most(most));
+        let is_feasible = self.settle()?;
+        exchange.raise_bound(if is_feasible {
+            self.engine.store.min(self.cost)
+        } else {
+            NO_SOLUTION
+        });
+        Ok(())
+    }
+
+    /// After `Verdict::Solution`: publishes it, steers later runs towards it, and returns its cost.
+    pub fn publish(&mut self, exchange: &Exchange) -> i64 {
+        let solution = self.solution();
+        let cost = solution.cost;
+        self.adopt_phases();
+        exchange.accept(solution);
+        cost
     }
 
     /// Finds a solution that differs from all those found before in a projected variable.

@@ -1,16 +1,21 @@
 //! The solver, and the searches that its options select.
 
 mod activity;
+#[cfg(test)]
+mod audit;
+mod branch_and_cut;
 mod branching;
 mod budget;
 mod conflict;
 mod cores;
 mod count;
+mod cutting;
 mod declared;
 mod depth_first;
 mod enumerate;
 mod exchange;
 mod forward_checking;
+mod guide;
 mod job;
 mod learning;
 mod neighbourhood;
@@ -18,10 +23,15 @@ mod observer;
 mod optimise;
 mod options;
 mod outcome;
+mod path;
 mod policy;
 mod portfolio;
+mod prover;
+mod pseudo_costs;
+mod restrictions;
 mod solutions;
 mod textbook;
+mod tree;
 mod worker;
 
 use std::time::Duration;
@@ -130,6 +140,13 @@ impl<'a> Solver<'a> {
     #[cfg(test)]
     pub(crate) fn thresholds(mut self, thresholds: crate::propagators::Thresholds) -> Self {
         self.options.thresholds = thresholds;
+        self
+    }
+
+    /// A tiny model is solved before the relaxation gets a turn, so this gives it all of them.
+    #[cfg(test)]
+    pub(crate) fn relaxed(mut self) -> Self {
+        self.options.head_start = f64::MAX;
         self
     }
 

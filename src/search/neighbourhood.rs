@@ -16,15 +16,34 @@ enum Kind {
     Sequence,
 }
 
+/// The share of the variables to set free. It tends to where half the runs finish.
+#[derive(Clone, Copy)]
+pub struct Fraction(pub f64);
+
+impl Fraction {
+    pub fn of(self, variables: usize) -> usize {
+        (variables as f64 * self.0).ceil() as usize
+    }
+
+    pub fn adapt(&mut self, verdict: Verdict, growth: f64) {
+        let factor = match verdict {
+            Verdict::Refuted => growth,
+            Verdict::Restart => 1.0 / growth,
+            Verdict::Solution | Verdict::Paused => 1.0,
+        };
+        self.0 = (self.0 * factor).clamp(MIN_FRACTION, MAX_FRACTION);
+    }
+}
+
 pub struct Neighbourhoods {
-    /// For each kind, the fraction to set free. It tends to where half the runs finish.
-    fractions: [f64; 3],
+    /// By kind.
+    fractions: [Fraction; 3],
     kind: Kind,
 }
 
 impl Default for Neighbourhoods {
     fn default() -> Self {
-        Neighbourhoods { fractions: [FIRST_FRACTION; 3], kind: Kind::Scattered }
+        Neighbourhoods { fractions: [Fraction(FIRST_FRACTION); 3], kind: Kind::Scattered }
     }
 }
 
@@ -65,7 +84,7 @@ impl Neighbourhoods {
             (Kind::Sequence, Some(structure)) => candidates = structure.sequence(values),
             (Kind::Adjacent, _) | (Kind::Sequence, None) => {}
         }
-        let size = (candidates.len() as f64 * self.fractions[self.kind as usize]).ceil() as usize;
+        let size = self.fractions[self.kind as usize].of(candidates.len());
         let first = learner.rng.usize(..=candidates.len());
         let mut free = vec![false; values.len()];
         candidates.iter().cycle().skip(first).take(size).for_each(|&var| free[var] = true);
@@ -73,12 +92,6 @@ impl Neighbourhoods {
     }
 
     pub fn record(&mut self, verdict: Verdict) {
-        let factor = match verdict {
-            Verdict::Refuted => GROWTH,
-            Verdict::Restart => 1.0 / GROWTH,
-            Verdict::Solution | Verdict::Paused => 1.0,
-        };
-        let fraction = &mut self.fractions[self.kind as usize];
-        *fraction = (*fraction * factor).clamp(MIN_FRACTION, MAX_FRACTION);
+        self.fractions[self.kind as usize].adapt(verdict, GROWTH);
     }
 }

@@ -126,25 +126,13 @@ impl<'a> Optimiser<'a> {
     fn catch_up(&mut self, exchange: &Exchange) -> Result<(), Limit> {
         let learner = &mut self.learner;
         learner.backtrack(0);
-        if exchange.best_cost() < self.known_cost
-            && let Some(best) = exchange.best()
-        {
-            learner.follow((1..).zip(best.as_slice().iter().copied()))?;
-            self.known_cost = best.cost;
-        }
+        learner.follow_best(exchange, &mut self.known_cost)?;
         if let Some(outbox) = &mut learner.outbox {
             for clause in exchange.trade_clauses(self.thread, outbox, &mut self.clauses_read) {
                 learner.engine.add_clause_with_glue(clause, IMPORTED_GLUE);
             }
         }
-        learner.engine.assert(learner.cost.at_most(self.known_cost - 1));
-        let feasible = learner.settle()?;
-        exchange.raise_bound(if feasible {
-            learner.engine.store.min(learner.cost)
-        } else {
-            NO_SOLUTION
-        });
-        Ok(())
+        learner.limit_cost(exchange, self.known_cost - 1)
     }
 
     /// The aim that is furthest behind its share of the work.
@@ -200,10 +188,7 @@ impl<'a> Optimiser<'a> {
         // A neighbourhood without a solution proves nothing.
         let is_proved = verdict == Verdict::Refuted && aim != Aim::Neighbourhood;
         if is_found {
-            let solution = self.learner.solution();
-            self.known_cost = solution.cost;
-            self.learner.adopt_phases();
-            exchange.accept(solution);
+            self.known_cost = self.learner.publish(exchange);
         }
         if is_proved {
             exchange.raise_bound(target + 1);

@@ -52,6 +52,8 @@ pub struct Options {
     pub node_limit: Option<u64>,
     pub cancel: Cancel,
     pub thresholds: Thresholds,
+    /// The turns that the relaxation is owed from the start. Only tests give it any.
+    pub head_start: f64,
 }
 
 impl Default for Options {
@@ -65,6 +67,7 @@ impl Default for Options {
             node_limit: None,
             cancel: Cancel::new(),
             thresholds: Thresholds::DEFAULT,
+            head_start: 0.0,
         }
     }
 }

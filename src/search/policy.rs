@@ -17,6 +17,9 @@ pub mod learning {
     /// The conflicts before learnt clauses are first thinned out, and how that interval grows.
     pub const FIRST_REDUCTION: u64 = 2000;
     pub const REDUCTION_GROWTH: u64 = 300;
+    /// With a relaxation, clauses are long and the tree holds what is done, so fewer are kept.
+    pub const GUIDED_FIRST_REDUCTION: u64 = 300;
+    pub const GUIDED_REDUCTION_GROWTH: u64 = 10;
     /// A reduction reads every clause, so it waits for at least one conflict per so many literals.
     pub const LITERALS_PER_CONFLICT: u64 = 500;
 
@@ -27,6 +30,11 @@ pub mod learning {
     pub const IMPORTED_GLUE: u16 = 3;
 
     pub const WORK_PER_DECISION: u64 = 20;
+
+    /// A further engine starts once it is owed about the work of loading it. That is this much for
+    /// each variable, and for each few literals in clauses.
+    pub const LOADING_WORK: f64 = 200.0;
+    pub const LITERALS_PER_VARIABLE: usize = 4;
 }
 
 pub mod optimiser {
@@ -63,11 +71,6 @@ pub mod neighbourhoods {
 }
 
 pub mod cores {
-    /// They start once the optimiser has done about the work of loading their engine. That is this
-    /// much for each variable, and for each few literals in clauses.
-    pub const LOADING_WORK: f64 = 200.0;
-    pub const LITERALS_PER_VARIABLE: usize = 4;
-
     /// Their turns for each of the optimiser's: at least, and in addition once they close the gap.
     pub const BASE_TURNS: f64 = 0.2;
     pub const EARNED_TURNS: f64 = 3.0;
@@ -82,3 +85,99 @@ pub mod cores {
 
 /// The first thread keeps this much for its engine, since only that can prove anything.
 pub const MIN_ENGINE_SHARE: f64 = 0.01;
+
+pub mod cutting {
+    /// The problem counts as new once its open variables fall to this share.
+    pub const SHRUNK_SHARE: f64 = 0.75;
+    /// Another series of cuts begins once the gap falls to this share.
+    pub const GAP_SHARE: f64 = 0.4;
+    /// The gap is taken to be no more than this share of the cost.
+    pub const MAX_STAKE: f64 = 0.05;
+
+    /// A round is idle unless it closes this share of the gap. The first step of a series is.
+    pub const MIN_PROGRESS: f64 = 0.02;
+    pub const MAX_IDLE_ROUNDS: u32 = 2;
+    pub const MAX_ROUNDS: u32 = 40;
+    /// A series that closes less is undone.
+    pub const MIN_GAIN: f64 = 0.05;
+
+    /// A cut that is not tight is dropped after this many solves without it.
+    pub const CUT_PATIENCE: u64 = 3;
+}
+
+pub mod branch_and_cut {
+    /// The shares of work, and the conflicts in one run.
+    pub const TREE_SHARE: f64 = 0.8;
+    pub const DIVE_SHARE: f64 = 0.05;
+    pub const AGREED_SHARE: f64 = 0.12;
+    pub const RESTRICTED_SHARE: f64 = 0.06;
+    pub const TREE_CONFLICTS: u64 = 15;
+    pub const DIVE_CONFLICTS: u64 = 20;
+    pub const RESTRICTED_CONFLICTS: u64 = 30;
+
+    /// What a run is charged for each variable when it begins, and the share that a solution leaves.
+    pub const WORK_PER_RUN: f64 = 20.0;
+    pub const CHARGE_AFTER_SUCCESS: f64 = 0.8;
+    /// A run ends early once another search has closed this share of the gap.
+    pub const OUTDATING_SHARE: f64 = 0.2;
+
+    /// A tree that has had more runs is not started again.
+    pub const MAX_DISCARDED_RUNS: u64 = 200;
+    /// A run leaves at most this many new nodes, and none once the tree takes about 200 MB.
+    pub const MAX_FORKS: usize = 100;
+    pub const MAX_TREE_LITERALS: usize = 20_000_000;
+}
+
+pub mod restrictions {
+    /// By kind: the share of the variables to set free at first. Then its change after a run.
+    pub const FIRST_FRACTIONS: [f64; 4] = [0.05, 0.1, 0.3, 0.15];
+    pub const GROWTH: f64 = 1.2;
+    /// With at least this share of Booleans, no other variable is held.
+    pub const MIN_BOOLEAN_SHARE: f64 = 0.1;
+
+    /// Two solutions agree on a value if they differ by less. They are then at least this certain
+    /// of it, as a reduced cost, and otherwise this.
+    pub const MAX_DISAGREEMENT: f64 = 0.1;
+    pub const LEAST_CERTAINTY: f64 = 1e-3;
+    pub const DISPUTED_CERTAINTY: f64 = 1e-4;
+
+    pub const WORK_PER_VARIABLE: u64 = 20;
+}
+
+pub mod branching {
+    /// A smaller rise in cost counts as this, so that the other branch still matters.
+    pub const MIN_GAIN: f64 = 1e-4;
+    /// A branch is tried until it has this many results, with these pivots, in this share of all work.
+    pub const RELIABLE_COUNT: f64 = 2.0;
+    pub const PROBING_PIVOTS: u32 = 20;
+    pub const PROBING_SHARE: f64 = 0.3;
+    /// The choice ends after this many variables that are no better.
+    pub const LOOKAHEAD: u32 = 8;
+
+    /// Up to this is added to each fraction in a dive, so that dives differ.
+    pub const DIVE_NOISE: f64 = 0.2;
+}
+
+pub mod relaxed {
+    /// Its turns for each of the other searches'. Any model gets the first. The next are for a
+    /// wholly linear one: until the relaxation is solved, then at least, and in addition if it
+    /// closes the gap. The last is for any model whose gap it closes.
+    const BASE_TURNS: f64 = 0.02;
+    const TRIAL_TURNS: f64 = 6.0;
+    const LINEAR_TURNS: f64 = 0.3;
+    const LINEAR_EARNED_TURNS: f64 = 10.0;
+    const EARNED_TURNS: f64 = 1.5;
+    /// A share counts only when it is near 1: to this power, 0.9 is about a half.
+    const STEEPNESS: i32 = 8;
+
+    /// What it is owed for each set of assumptions that it decides first.
+    pub const PROVER_TURNS_AFTER_SUCCESS: f64 = 0.5;
+
+    /// `closed` is the share of the gap that the relaxation has closed, once that is solved.
+    pub fn turns(linearity: f64, closed: Option<f64>) -> f64 {
+        let promise = linearity.powi(STEEPNESS);
+        let Some(closed) = closed else { return BASE_TURNS + promise * TRIAL_TURNS };
+        let if_linear = LINEAR_TURNS + LINEAR_EARNED_TURNS * closed * closed;
+        BASE_TURNS + promise * if_linear + EARNED_TURNS * closed.powi(STEEPNESS)
+    }
+}

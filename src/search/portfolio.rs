@@ -1,5 +1,6 @@
 //! Solving and optimising: engines and a plugged-in worker take turns on each thread.
 
+use super::branch_and_cut::BranchAndCut;
 use super::cores::Cores;
 use super::depth_first::DepthFirst;
 use super::exchange::{Exchange, NO_SOLUTION, Progress};
@@ -7,7 +8,7 @@ use super::job::Job;
 use super::learning::Learner;
 use super::optimise::{Optimiser, descend};
 use super::policy::optimiser::TURN;
-use super::policy::{MIN_ENGINE_SHARE, cores, neighbourhoods};
+use super::policy::{MIN_ENGINE_SHARE, cores, neighbourhoods, relaxed};
 use super::textbook::{Textbook, Translation};
 use super::worker::{PlugIn, Worker};
 use super::{Method, Outcome, Solver, Stats};
@@ -139,15 +140,22 @@ impl<'a> Solver<'a> {
         } else {
             neighbourhoods::MINOR_SHARE
         };
-        let mut core_credit = f64::NEG_INFINITY;
-        if is_sum && thread == 0 && !learner.is_strict {
-            let engine = &learner.engine;
-            let size =
-                engine.store.variables() + engine.clause_literals() / cores::LITERALS_PER_VARIABLE;
-            core_credit = -cores::LOADING_WORK * size as f64 / TURN as f64;
-        }
-        let optimiser = Optimiser::new(learner, thread, neighbourhood_share);
-        Ok(Engines { optimiser, cores: None, core_credit })
+        // These would not keep to a declared order.
+        let first_credit = if learner.is_strict { NEVER } else { -learner.loading_turns() };
+        Ok(Engines {
+            optimiser: Optimiser::new(learner, thread, neighbourhood_share),
+            thread,
+            cores: None,
+            core_credit: if is_sum && thread == 0 { first_credit } else { NEVER },
+            relaxed: None,
+            // A front end's own search is a better use of the time.
+            relaxed_credit: if self.plug_in.is_none() {
+                first_credit + self.options.head_start
+            } else {
+                NEVER
+            },
+            linearity: job.linearity(),
+        })
     }
 
     /// A tiny model is solved before the cores get a turn, so the harness runs them alone.
@@ -175,10 +183,39 @@ struct Engines<'a> {
     cores: Option<Cores<'a>>,
     /// The turns that it is owed.
     core_credit: f64,
+    /// The same for the search with the relaxation.
+    relaxed: Option<BranchAndCut<'a>>,
+    relaxed_credit: f64,
+    linearity: f64,
+    thread: usize,
 }
+
+/// The credit of a search that gets no turn.
+const NEVER: f64 = f64::NEG_INFINITY;
 
 impl<'a> Engines<'a> {
     fn step(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
+        if self.relaxed_credit <= 0.0 {
+            let closed =
+                self.relaxed.as_ref().and_then(|own| own.share_closed(exchange.best_cost()));
+            self.relaxed_credit += relaxed::turns(self.linearity, closed);
+            return self.step_without_relaxation(job, exchange);
+        }
+        let search = match &mut self.relaxed {
+            Some(search) => search,
+            none => none.insert(BranchAndCut::new(job, self.thread)?),
+        };
+        let before = search.work();
+        let best = exchange.best_cost();
+        search.step(exchange, TURN)?;
+        // A turn that improves is free. One round of cuts can cost several.
+        if exchange.best_cost() == best {
+            self.relaxed_credit -= (search.work() - before) as f64 / TURN as f64;
+        }
+        Ok(())
+    }
+
+    fn step_without_relaxation(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
         let best = exchange.best_cost();
         if best == NO_SOLUTION {
             return self.optimiser.step(exchange);
@@ -194,6 +231,7 @@ impl<'a> Engines<'a> {
 
     fn stats(&self) -> Stats {
         let mut stats = self.optimiser.learner.stats;
+        self.relaxed.iter().for_each(|own| stats += own.learner.stats);
         self.cores.iter().for_each(|cores| stats += cores.learner.stats);
         stats
     }

@@ -3,6 +3,7 @@
 
 mod explanations;
 mod generate;
+mod relaxed;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,8 @@ const ORDERS: [Order; 4] = [Order::Given, Order::FirstFail, Order::DomWdeg, Orde
 /// These reach what the first few hundred do not: a guard that is a bound on a hole of one of its
 /// constraint's own arguments.
 const RARE_SEEDS: [u64; 1] = [1691];
+
+const MAX_AUDITED_SOLUTIONS: usize = 30;
 
 /// Puts a constraint on lists of up to four items through every check. `meaning` says when it
 /// should hold, and must share no code with it.
@@ -39,8 +42,9 @@ fn check_cases(kind: Kind, given: Option<Given>) -> BTreeSet<&'static str> {
         check_enumeration(&case, &expected);
         propagators.extend(explanations::check_model(&case, &expected));
         explanations::check_each_constraint(&case);
-        check_conflict(&case, &expected);
-        check_optimum(&mut case, &expected);
+        check_conflict(&case, case.solver(), &expected);
+        check_conflict(&case, case.solver().relaxed(), &expected);
+        check_optimum(&mut case, expected.clone());
         check_declared_order(&mut case, &expected);
     }
     assert!(satisfiable > cases.end / 5, "too few {kind:?} models have solutions to prove much");
@@ -78,28 +82,46 @@ fn check_enumeration(case: &Case, solutions: &[Vec<i64>]) {
     }
 }
 
-fn check_optimum(case: &mut Case, solutions: &[Vec<i64>]) {
+/// Gives the model an objective, and returns its best value.
+fn set_objective(case: &mut Case, solutions: &mut Vec<Vec<i64>>) -> Option<i64> {
     let (objective, meaning) = case.objective();
+    solutions.retain(|values| meaning(values).is_some());
     let values = solutions.iter().filter_map(|values| meaning(values));
-    let best = if case.seed.is_multiple_of(2) {
+    if case.seed.is_multiple_of(2) {
         case.model.minimise(objective);
         values.min()
     } else {
         case.model.maximise(objective);
         values.max()
-    };
+    }
+}
+
+fn check_solver(solver: &Solver, best: Option<i64>, name: std::fmt::Arguments) {
     let status = if best.is_some() { Status::Optimal } else { Status::Infeasible };
+    match solver.solve() {
+        Ok(outcome) => {
+            let found = (outcome.status, outcome.objective, outcome.bound);
+            assert_eq!(found, (status, best, best), "{name}");
+        }
+        Err(error) => assert_eq!(error, Error::Overflow, "{name}"),
+    }
+}
+
+fn check_optimum(case: &mut Case, mut solutions: Vec<Vec<i64>>) {
+    let best = set_objective(case, &mut solutions);
     let portfolios = [2, 8].map(|threads| (Method::Auto, threads));
     for (method, threads) in METHODS.map(|method| (method, 1)).into_iter().chain(portfolios) {
-        match case.solver().method(method).threads(threads).solve() {
-            Ok(outcome) => assert_eq!(
-                (outcome.status, outcome.objective, outcome.bound),
-                (status, best, best),
-                "{method:?}, {threads} threads: {case}"
-            ),
-            Err(error) => assert_eq!(error, Error::Overflow, "{case}"),
-        }
+        let solver = case.solver().method(method).threads(threads);
+        check_solver(&solver, best, format_args!("{method:?}, {threads} threads: {case}"));
     }
+    check_relaxed(case, &solutions, best);
+}
+
+/// With the relaxation alone.
+fn check_relaxed(case: &Case, solutions: &[Vec<i64>], best: Option<i64>) {
+    check_solver(&case.solver().relaxed(), best, format_args!("relaxed: {case}"));
+    let step = solutions.len() / MAX_AUDITED_SOLUTIONS + 1;
+    case.solver().audit_relaxation(solutions.iter().step_by(step), case);
 }
 
 fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
@@ -139,8 +161,8 @@ fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
     assert_eq!((by_cores.objective, by_cores.bound), (best, best), "by cores: {case}");
 }
 
-fn check_conflict(case: &Case, solutions: &[Vec<i64>]) {
-    let conflict = match case.solver().conflict() {
+fn check_conflict(case: &Case, solver: Solver, solutions: &[Vec<i64>]) {
+    let conflict = match solver.conflict() {
         // Without the rules, domains are wider.
         Err(Error::Overflow) => return,
         result => result.unwrap(),
@@ -178,6 +200,20 @@ properties! {
     disjunctive: Disjunctive ["EdgeFinding", "TimeTable"], cumulative: Cumulative ["TimeTable"],
     circuit: Circuit ["Paths"], definition: Definition [], program: Program ["AtMost"],
     cases: Cases []
+}
+
+/// Only presolve and the relaxation, which is quick enough for a million models.
+#[test]
+fn relaxed_optima() {
+    for seed in crate::seeds(100) {
+        // Integer programs are half of them, since they alone have huge coefficients.
+        let other = generate::KINDS[seed as usize / 2 % generate::KINDS.len()];
+        let kind = if seed.is_multiple_of(2) { Kind::Program } else { other };
+        let mut case = Case::random(kind, None, seed / 2 + (1 << 20));
+        let mut solutions = case.brute_force(|_| true);
+        let best = set_objective(&mut case, &mut solutions);
+        check_relaxed(&case, &solutions, best);
+    }
 }
 
 /// The example in `docs/architecture.md`.

@@ -13,6 +13,8 @@ const SIGNED_BITS: u32 = 25;
 /// Lies beyond every domain, yet fits in a literal even when negated.
 const OUT_OF_RANGE: i64 = 2 * MAX_VALUE;
 const MAX_OFFSET: u64 = 1 << 58;
+/// In a sum, the offset of a condition is multiplied by its weight, and must not overflow.
+const MAX_INDICATOR_OFFSET: i64 = 2;
 
 /// Values beyond every domain all say the same, and this one cannot overflow.
 pub fn saturate(value: impl Into<i128>) -> i64 {
@@ -73,12 +75,13 @@ pub trait LowerBounds {
         -self.lower(-signed) - self.lower(signed)
     }
 
-    /// If the literal is open and its variable has two values: the view that is 1 when it is true,
-    /// and 0 when it is false.
+    /// If the literal is open and its variable has two values near zero: the view that is 1 when
+    /// it is true, and 0 when it is false.
     fn indicator(&self, lit: Lit) -> Option<View> {
         let signed = lit.signed();
         let is_boolean = self.lower(signed) == lit.bound() - 1 && self.width(signed) == 1;
-        is_boolean.then(|| View::from(signed) - (lit.bound() - 1))
+        let is_near = lit.bound().abs() <= MAX_INDICATOR_OFFSET;
+        (is_boolean && is_near).then(|| View::from(signed) - (lit.bound() - 1))
     }
 }
 

@@ -254,3 +254,61 @@ fn contradictory_rows_over_wide_domains_are_settled_at_once() {
         }
     }
 }
+
+#[test]
+fn a_condition_on_two_far_values_may_weigh_much() {
+    let (far, weight) = (9_000_000_000, 1_000_000_000);
+    for condition in [|x: Var, value| x.eq(value), |x: Var, value| x.ge(value)] {
+        let mut model = Model::new();
+        let x = model.int(far..=far + 1);
+        let y = model.int(0..=2);
+        model.require((weight * Expr::from(condition(x, far + 1)) + y).le(weight + 1));
+        assert_eq!(model.solver().count().unwrap().total, Some(5));
+    }
+}
+
+/// Five nurses with four shifts each, and 21 shifts to cover.
+#[test]
+fn a_shortage_is_proved_and_explained_in_few_nodes() {
+    let mut model = Model::new();
+    let works = Vec::from_iter((0..5).map(|_| model.ints(21, 0..=1)));
+    for (nurse, shifts) in works.iter().enumerate() {
+        model.rule(format!("nurse {nurse}"), sum(shifts).le(4));
+        model.rule("a shift a day", all_of(shifts.chunks(3).map(|day| sum(day).le(1))));
+    }
+    for shift in 0..21 {
+        model.rule("cover", sum(works.iter().map(|own| own[shift])).ge(1));
+    }
+    let solver = model.solver().node_limit(50_000);
+    assert_eq!(solver.solve().unwrap().status, Status::Infeasible);
+    let conflict = solver.conflict().unwrap().unwrap();
+    assert!(conflict.minimal && conflict.rules.iter().all(|rule| rule.name != "a shift a day"));
+    assert_eq!(conflict.rules.len(), 5 + 21);
+}
+
+/// Job `j` costs worker `w` the product of their numbers, so the reverse order is best.
+#[test]
+fn an_assignment_is_proved_in_few_nodes_however_it_is_written() {
+    const N: usize = 30;
+    let costs = |worker: usize| (0..N).map(move |job| (worker * job) as i64);
+    let best = (0..N).map(|worker| (worker * (N - 1 - worker)) as i64).sum();
+    for form in ["matrix", "all_different", "pairs"] {
+        let mut model = Model::new();
+        if form == "matrix" {
+            let x = Vec::from_iter((0..N).map(|_| model.ints(N, 0..=1)));
+            for line in 0..N {
+                model.require(sum(&x[line]).eq(1) & sum(x.iter().map(|row| row[line])).eq(1));
+            }
+            let terms = (0..N).flat_map(|worker| costs(worker).zip(&x[worker]));
+            model.minimise(sum(terms.map(|(cost, var)| cost * var)));
+        } else {
+            let jobs = model.ints(N, 0..N as i64);
+            let pairs = (0..N).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let differ = all_of(pairs.map(|(a, b)| jobs[a].ne(jobs[b])));
+            model.require(if form == "pairs" { differ } else { all_different(&jobs) });
+            model.minimise(sum((0..N).map(|worker| element(costs(worker), jobs[worker]))));
+        }
+        let outcome = model.solver().node_limit(20_000).solve().unwrap();
+        assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(best)), "{form}");
+    }
+}

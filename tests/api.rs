@@ -312,3 +312,23 @@ fn an_assignment_is_proved_in_few_nodes_however_it_is_written() {
         assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(best)), "{form}");
     }
 }
+
+/// Each variable is about the next, times a factor. The factors make 1 in all, so the bounds would
+/// creep round the circle, and no two rows are parallel.
+#[test]
+fn a_circle_of_inequalities_does_not_creep() {
+    for seed in 0..60 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut model = Model::new();
+        let vars = model.ints(rng.usize(3..6), 0..=1_000_000_000);
+        let weights = Vec::from_iter(vars.iter().map(|_| rng.i64(1..8)));
+        let term = |place: usize| weights[place % vars.len()] * vars[place % vars.len()];
+        let gap = model.int(-1..=5);
+        let is_on = model.bool();
+        model.require(all_of((1..vars.len()).map(|place| term(place).le(term(place + 1)))));
+        model.require(is_on.implies((term(0) + gap).le(term(1))));
+        model.maximise(gap + 10 * is_on);
+        let outcome = model.solver().node_limit(10_000).solve().unwrap();
+        assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(10)), "seed {seed}");
+    }
+}

@@ -7,8 +7,10 @@
 //! Biere, 2009).
 
 use super::store::Deferral;
-use super::{Engine, Reason, Store};
+use super::{Engine, Limit, Reason, Store};
 use crate::literal::Lit;
+
+const LONG_TRAIL: usize = 1 << 14;
 
 /// Literals that cannot all be true. The first is the only one from the latest level, and the
 /// second is from the next latest.
@@ -60,6 +62,12 @@ impl Engine {
         let (lit, reason) = self.store.failure;
         why.push(!lit);
         self.explain(lit, reason, self.store.trail.len(), why);
+    }
+
+    /// After bounds have crept, each reason takes long to work out.
+    #[inline]
+    fn poll_if_trail_is_long(&self) -> Result<(), Limit> {
+        if self.store.trail.len() > LONG_TRAIL { self.interrupt.check() } else { Ok(()) }
     }
 
     /// Returns to the nogood's level, keeps it as a clause, and negates its first literal.
@@ -128,13 +136,13 @@ impl Analyser {
         engine: &mut Engine,
         floor: usize,
         mut involved: impl FnMut(Lit),
-    ) -> bool {
+    ) -> Result<bool, Limit> {
         self.begin(engine);
         // A reason cites bounds as weak as will do, so all may have held before the current level.
         let store = &engine.store;
         let latest = self.why.iter().filter_map(|&lit| store.position_of(lit)).max();
         let Some(mut position) = latest.filter(|&p| store.trail[p].level as usize > floor) else {
-            return false;
+            return Ok(false);
         };
         let level = store.trail[position].level;
         // The needed changes of that level which are not yet replaced by their reasons.
@@ -163,15 +171,16 @@ impl Analyser {
             if let Reason::Clause(clause) = reason {
                 engine.clauses.mark_used(clause);
             }
+            engine.poll_if_trail_is_long()?;
             engine.explain(lit, reason, position, &mut self.why);
             position -= 1;
         };
         self.finish(engine, first);
-        true
+        Ok(true)
     }
 
     /// The decisions that led to the last failure.
-    pub fn decisions_behind_failure(&mut self, engine: &Engine) -> Vec<Lit> {
+    pub fn decisions_behind_failure(&mut self, engine: &Engine) -> Result<Vec<Lit>, Limit> {
         self.begin(engine);
         let store = &engine.store;
         let mut decisions = vec![];
@@ -183,13 +192,14 @@ impl Analyser {
                 self.need(store, lit);
             }
             if self.marks[position].needed != UNMARKED.needed {
+                engine.poll_if_trail_is_long()?;
                 match self.needed_at(store, position) {
                     (_, Reason::Decision) => decisions.push(store.trail[position].lit),
                     (lit, reason) => engine.explain(lit, reason, position, &mut self.why),
                 }
             }
         }
-        decisions
+        Ok(decisions)
     }
 
     fn begin(&mut self, engine: &Engine) {

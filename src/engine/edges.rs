@@ -1,7 +1,7 @@
 //! Guarded difference constraints, `guard → to ≥ from + weight`, run straight from the trail.
 
 use super::store::Reason;
-use super::{Fallible, Store};
+use super::{Fallible, Inequality, Store};
 use crate::literal::{Lit, Signed};
 
 #[derive(Clone, Copy)]
@@ -151,6 +151,11 @@ impl Edges {
     }
 
     /// Explains `lit`, which may be weaker than the bound that the edge pushed.
+    pub fn inequality(&self, edge: u32) -> Inequality {
+        let Edge { from, to, weight, guard } = self.edges[edge as usize];
+        Inequality { terms: [(1, from), (1, -to)].into(), constant: weight, guard }
+    }
+
     pub fn explain_push(&self, edge: u32, lit: Lit, why: &mut Vec<Lit>) {
         let Edge { from, weight, guard, .. } = self.edges[edge as usize];
         why.extend([from.at_least(lit.bound() - weight), guard]);

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod clauses;
+mod creep;
 mod custom;
 mod edges;
 mod holes;
@@ -20,6 +21,7 @@ mod value_literals;
 mod watches;
 
 pub use analysis::{Analyser, Nogood};
+pub use creep::Inequality;
 pub use custom::{Domains, Fact, Propagator};
 pub use holes::MAX_TRACKED_SPAN;
 pub use interrupt::{Cancel, Interrupt, Limit};

@@ -132,7 +132,9 @@ impl Engine {
                 self.progress.removals += 1;
                 self.values_removed(removal)?;
             }
-            self.poll()?;
+            if self.poll()? {
+                self.cut_creep_short()?;
+            }
             if self.progress.changes < self.store.trail.len() {
                 self.next_change()?;
             } else if let Some(id) = self.queue.pop() {
@@ -149,10 +151,11 @@ impl Engine {
         }
     }
 
-    /// Now and then, looks at the limits.
+    /// Now and then, looks at the limits. Returns whether it did.
     #[inline]
-    fn poll(&mut self) -> Result<(), Limit> {
-        if self.store.work >= self.progress.next_poll {
+    fn poll(&mut self) -> Result<bool, Limit> {
+        let is_due = self.store.work >= self.progress.next_poll;
+        if is_due {
             self.interrupt.check()?;
             if self.store.trail.len().max(self.store.reasons.len() / 8) > MAX_TRAIL {
                 return Err(Limit::Memory);
@@ -160,7 +163,7 @@ impl Engine {
             self.progress.next_poll = self.store.work + WORK_BETWEEN_POLLS;
         }
         self.store.work += 1;
-        Ok(())
+        Ok(is_due)
     }
 
     /// Passes on the next raised bound, unless a later change raises it further.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use super::{Fallible, Past, Store};
+use super::{Fallible, Inequality, Past, Store};
 use crate::literal::{Lit, Signed, View};
 
 /// Narrows domains on behalf of one constraint. It must fail if all its variables are fixed and the
@@ -22,6 +22,11 @@ pub trait Propagate: Any + Send {
     /// to `Store::infer_lazily` with this hint, or a weaker one on the same signed variable.
     fn explain(&self, _past: Past, _lit: Lit, _hint: u32, _why: &mut Vec<Lit>) {
         unreachable!("this propagator gives its reasons at once");
+    }
+
+    /// If the constraint is linear, and the propagator has no guard but its own.
+    fn inequality(&self) -> Option<Inequality> {
+        None
     }
 
     #[cfg(test)]
@@ -238,6 +243,10 @@ impl Queue {
         if entry.guard != Lit::TRUE {
             why.push(entry.guard);
         }
+    }
+
+    pub fn inequality(&self, id: u32) -> Option<Inequality> {
+        self.entries[id as usize].propagator.inequality()
     }
 
     #[inline]

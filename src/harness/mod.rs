@@ -244,6 +244,6 @@ fn the_documented_conflict_gives_its_nogood() {
     let trail = Vec::from_iter(engine.store.changes_above(0).iter().map(|change| change.lit));
     assert_eq!(trail, [b.at_most(0), a.at_least(1), z.at_most(4), x.at_most(2)]);
     let mut analyser = Analyser::default();
-    assert!(analyser.analyse(engine, 0, |_| {}));
+    assert_eq!(analyser.analyse(engine, 0, |_| {}), Ok(true));
     assert_eq!(analyser.nogood.lits, [z.at_most(4), b.at_most(0)]);
 }

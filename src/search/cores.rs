@@ -84,7 +84,10 @@ impl<'a> Cores<'a> {
             self.is_paused = verdict == Verdict::Paused;
             match verdict {
                 Verdict::Paused => break,
-                Verdict::Refuted => self.use_core(),
+                Verdict::Refuted => {
+                    let core = self.learner.core()?;
+                    self.use_core(&core);
+                }
                 Verdict::Solution => {
                     exchange.accept(self.learner.solution());
                     self.move_on();
@@ -146,9 +149,8 @@ impl<'a> Cores<'a> {
         }
     }
 
-    fn use_core(&mut self) {
+    fn use_core(&mut self, core: &[Lit]) {
         let learner = &mut self.learner;
-        let core = learner.core();
         learner.backtrack(0);
         learner.engine.add_clause(core.iter().map(|&lit| !lit));
         let store = &learner.engine.store;

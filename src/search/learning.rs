@@ -176,7 +176,7 @@ impl<'a> Learner<'a> {
         loop {
             if !Halt::survived(self.engine.propagate())? {
                 self.stats.failures += 1;
-                if self.engine.store.level() <= floor || !self.learn(floor) {
+                if self.engine.store.level() <= floor || !self.learn(floor)? {
                     return Ok(Verdict::Refuted);
                 }
                 self.conflicts_left = self.conflicts_left.saturating_sub(1);
@@ -255,14 +255,14 @@ impl<'a> Learner<'a> {
     }
 
     /// Learns from the last failure. Returns false if the assumptions alone caused it.
-    fn learn(&mut self, floor: usize) -> bool {
+    fn learn(&mut self, floor: usize) -> Result<bool, Limit> {
         if let Some(brancher) = &mut self.brancher
             && brancher.counts_failures()
         {
             self.engine.blame(|var| brancher.blame(var));
         }
-        if !self.analyser.analyse(&mut self.engine, floor, |lit| self.activity.bump(lit)) {
-            return false;
+        if !self.analyser.analyse(&mut self.engine, floor, |lit| self.activity.bump(lit))? {
+            return Ok(false);
         }
         self.activity.decay();
         let nogood = &mut self.analyser.nogood;
@@ -280,13 +280,13 @@ impl<'a> Learner<'a> {
         }
         self.activity.unassign(&self.engine.store, nogood.level);
         self.engine.learn(nogood);
-        true
+        Ok(true)
     }
 
     /// After `Refuted`: assumptions that together rule out every solution.
-    pub fn core(&mut self) -> Vec<Lit> {
+    pub fn core(&mut self) -> Result<Vec<Lit>, Limit> {
         if self.engine.store.level() == 0 {
-            return vec![];
+            return Ok(vec![]);
         }
         self.analyser.decisions_behind_failure(&self.engine)
     }

@@ -34,7 +34,7 @@ impl Contender<'_> {
             match verdict {
                 Verdict::Solution => return Ok(Some(Answer::Feasible)),
                 Verdict::Refuted => {
-                    let mut core = learner.core();
+                    let mut core = learner.core()?;
                     core.sort_unstable();
                     return Ok(Some(Answer::Infeasible(core)));
                 }

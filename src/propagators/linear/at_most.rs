@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::{Cost, Fallible, Past, Propagate, Reversible, Store, Wake};
+use crate::engine::{Cost, Fallible, Inequality, Past, Propagate, Reversible, Store, Wake};
 use crate::literal::{Lit, LowerBounds, MAX_VALUE, Signed, View};
 use crate::model::Sum;
 use crate::propagators::Builder;
@@ -170,6 +170,11 @@ impl Propagate for AtMost {
         // The queue charges for the terms of a short sum.
         store.work += if self.running.is_some() { visited.into() } else { 0 };
         Ok(())
+    }
+
+    fn inequality(&self) -> Option<Inequality> {
+        let Sum { terms, constant } = self.sum.clone();
+        Some(Inequality { terms, constant, guard: self.guard })
     }
 
     /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.

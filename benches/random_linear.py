@@ -393,6 +393,21 @@ def by_csp(model: Model, command: list[object]) -> str | None:
     return str(re.findall(r" = (-?\d+);", out)[-1]) if "==========" in out else None
 
 
+def refutes_itself(model: Model, command: list[object], ours: str, theirs: str) -> bool:
+    """Whether CP-SAT accepts a solution of ours that its own answer rules out."""
+    is_number = [re.fullmatch(r"-?\d+", answer) for answer in (ours, theirs)]
+    is_better = all(is_number) and (int(ours) < int(theirs)) == (model.goal == "minimize")
+    if not is_better and theirs != "unsatisfiable":
+        return False
+    path = Path(f"{command[-1]}.whole.fzn")
+    path.write_text(re.sub(r"^(var .*: v\d+);", r"\1 :: output_var;", model.text(), flags=re.M))
+    values = dict(re.findall(r"(\w+) = (-?\d+);", capture([*command[:-1], path], 60)[1]))
+    path.unlink()
+    for name, value in values.items():
+        model.cpsat.add(model.vars[name] == int(value))
+    return by_cpsat(model, is_plain=True) == ours
+
+
 def compare(binary: Path, seed: int) -> tuple[str, bool]:
     """The outcome, and whether the model is a huge one. A disagreement leaves its file behind."""
     model = Model(seed)
@@ -410,6 +425,8 @@ def compare(binary: Path, seed: int) -> tuple[str, bool]:
         outcome = f"both {ours}" if ours.endswith("satisfiable") else "the same optimum"
     elif ours == by_cpsat(model, is_plain=True):
         outcome = "the same once CP-SAT's presolve and relaxation are off"
+    elif refutes_itself(model, command, ours, theirs):
+        outcome = "CP-SAT is wrong, and accepts our solution"
     else:
         print("WRONG", *command, f"gives {ours}, but CP-SAT has {theirs}", flush=True)
         return "wrong", model.is_huge

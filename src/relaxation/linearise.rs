@@ -39,14 +39,7 @@ impl Encoder<'_> {
                     circuits.extend(self.circuit(nexts));
                 }
             }
-            Kind::Global(
-                Global::Table(_)
-                | Global::Cumulative { .. }
-                | Global::Predicate(_)
-                | Global::Custom(_),
-                _,
-            )
-            | Kind::NotGlobal(..) => {}
+            Kind::Global(..) | Kind::NotGlobal(..) => {}
             Kind::Function { function, args, result } => {
                 self.function(*function, args, *result, guard);
             }

@@ -114,3 +114,61 @@ impl Propagate for Lemmas {
         }
     }
 }
+
+#[test]
+fn each_reason_implies_its_inference() {
+    use crate::engine::Interrupt;
+
+    const VARIABLES: u32 = 4;
+    let points = || (0..4_i64.pow(VARIABLES)).map(|n| [0, n % 4, n / 4 % 4, n / 16 % 4, n / 64]);
+    let mut reasons = 0;
+    for seed in crate::seeds(300) {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut engine = Engine::new(true, Interrupt::default());
+        let views = Vec::from_iter((0..VARIABLES).map(|_| engine.new_variable(0, 3)));
+        let lemmas = Lemmas::attach(&mut engine);
+        engine.propagate().unwrap();
+        // Several lemmas on several levels share the stacks.
+        let mut claims = vec![];
+        for _ in 0..6 {
+            let mut side = |view: &View| if rng.bool() { view.signed } else { -view.signed };
+            let sides = Vec::from_iter(views.iter().map(&mut side));
+            let start = engine.store.changes();
+            engine.store.push_level();
+            _ = engine.store.decide(sides[0].at_least(engine.store.lower(sides[0]) + 1));
+            let terms = sides.iter().map(|&x| (rng.i128(1..9) << 70, x)).collect();
+            let mut lemma = WideSum { terms, constant: 0 };
+            lemma.constant = -lemma.min(&engine.store) - (rng.i128(-3..20) << 70);
+            engine.wake(&lemmas).submit(lemma.clone());
+            let has_failed = engine.propagate().is_err();
+            let inferred = (start..).zip(engine.store.changes_since(start)).skip(1);
+            claims.extend(inferred.map(|(position, &change)| (position, change, lemma.clone())));
+
+            let mut check = |lemma: &WideSum, nogood: Vec<Lit>| {
+                let term = |point: [i64; 5], (a, x): (i128, Signed)| {
+                    a * i128::from(x.orient(point[x.var()]))
+                };
+                for point in
+                    points().filter(|p| nogood.iter().all(|lit| lit.holds_at(p[lit.var()])))
+                {
+                    let total: i128 = lemma.terms.iter().map(|&own| term(point, own)).sum();
+                    assert!(total + lemma.constant > 0, "{nogood:?} at {point:?}, seed {seed}");
+                }
+                reasons += 1;
+            };
+            for (position, change, lemma) in &claims {
+                let mut nogood = vec![!change.lit];
+                engine.explain(change.lit, change.reason, *position, &mut nogood);
+                check(lemma, nogood);
+            }
+            if has_failed {
+                let mut nogood = vec![];
+                engine.explain_failure(&mut nogood);
+                check(&lemma, nogood);
+                engine.backtrack(engine.store.level() / 2);
+                claims.retain(|(position, ..)| *position < engine.store.changes());
+            }
+        }
+    }
+    assert!(reasons > 1000);
+}

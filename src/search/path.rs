@@ -73,3 +73,35 @@ fn strongest(mut lits: Vec<Lit>) -> Box<[Lit]> {
     lits.dedup_by_key(|lit| lit.signed());
     lits.into()
 }
+
+#[test]
+fn each_solution_of_a_node_is_in_just_one_part() {
+    use crate::literal::View;
+
+    for seed in crate::seeds(200) {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let solution = [0, rng.i64(0..5), rng.i64(0..5), rng.i64(0..5)];
+        let holds = |lit: &Lit| lit.holds_at(solution[lit.var()]);
+        let true_lit = |rng: &mut fastrand::Rng| {
+            let lit = View::of(rng.usize(1..4)).at_least(rng.i64(1..5));
+            if holds(&lit) { lit } else { !lit }
+        };
+        let node = Node { lits: [true_lit(rng)].into(), bound: 0, estimate: 0.0 };
+        let (mut path, mut decisions) = (Path::default(), vec![]);
+        for _ in 0..rng.usize(..12) {
+            let lit = if rng.u8(..4) == 0 { !true_lit(rng) } else { true_lit(rng) };
+            if rng.u8(..4) > 0 {
+                let fork = Fork { taken: lit, bound: 0, estimate: 0.0, other_estimate: 0.0 };
+                path.descend(NODE_LEVEL + decisions.len(), fork);
+                decisions.push(lit);
+            } else {
+                decisions.truncate(rng.usize(..=decisions.len()));
+                // What is learnt holds wherever the decisions do.
+                let learnt = if decisions.iter().all(holds) { true_lit(rng) } else { lit };
+                path.learn(NODE_LEVEL + decisions.len(), learnt);
+            }
+        }
+        let parts = path.into_nodes(&node, rng.usize(..10));
+        assert_eq!(parts.iter().filter(|part| part.lits.iter().all(holds)).count(), 1, "{seed}");
+    }
+}

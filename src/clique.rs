@@ -1,6 +1,39 @@
 //! Large sets of which all members exclude each other, found greedily.
 
+use std::hash::Hash;
+
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+/// A graph in the making. Its vertices are numbered as they first occur.
+pub struct Pairs<V> {
+    numbers: FxHashMap<V, usize>,
+    pub vertices: Vec<V>,
+    pub neighbours: Vec<Vec<usize>>,
+}
+
+impl<V: Copy + Eq + Hash> Pairs<V> {
+    pub fn new() -> Self {
+        Pairs { numbers: FxHashMap::default(), vertices: vec![], neighbours: vec![] }
+    }
+
+    /// The two must differ.
+    pub fn add(&mut self, pair: [V; 2]) {
+        let [first, second] = pair.map(|vertex| {
+            *self.numbers.entry(vertex).or_insert_with(|| {
+                self.vertices.push(vertex);
+                self.neighbours.push(vec![]);
+                self.vertices.len() - 1
+            })
+        });
+        self.neighbours[first].push(second);
+        self.neighbours[second].push(first);
+    }
+
+    pub fn adjacency(&self) -> Adjacency {
+        Adjacency::new(self.vertices.len(), |vertex| self.neighbours[vertex].iter().copied())
+    }
+}
 
 /// A graph in which each vertex knows its neighbours.
 pub struct Adjacency(Vec<FixedBitSet>);

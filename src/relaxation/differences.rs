@@ -1,8 +1,8 @@
 //! Gathers `x ≠ y` on pairs into groups that all differ, whose rows are far fewer and stronger.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::clique::Adjacency;
+use crate::clique::Pairs;
 use crate::literal::{Lit, View};
 use crate::model::{Comparison, Kind};
 
@@ -13,33 +13,23 @@ const MAX_GROUPED_PAIRS: usize = 2_000_000;
 
 /// Groups that between them have each pair.
 pub fn groups(constraints: &[(Lit, Kind)]) -> Vec<Vec<View>> {
-    let mut vertices = FxHashMap::default();
-    let mut views = vec![];
-    let mut neighbours: Vec<Vec<usize>> = vec![];
+    let mut pairs = Pairs::new();
     for pair in constraints.iter().filter_map(different_pair) {
-        if views.len() < MAX_VARIABLES {
-            let [first, second] = pair.map(|view| {
-                *vertices.entry(view).or_insert_with(|| {
-                    views.push(view);
-                    neighbours.push(vec![]);
-                    views.len() - 1
-                })
-            });
-            neighbours[first].push(second);
-            neighbours[second].push(first);
+        if pairs.vertices.len() < MAX_VARIABLES {
+            pairs.add(pair);
         }
     }
-    let graph = Adjacency::new(views.len(), |vertex| neighbours[vertex].iter().copied());
+    let graph = pairs.adjacency();
     let mut covered = FxHashSet::default();
     let mut groups = vec![];
     let mut room = MAX_GROUPED_PAIRS;
-    for (seed, others) in neighbours.iter().enumerate() {
+    for (seed, others) in pairs.neighbours.iter().enumerate() {
         for &other in others {
             if room > 0 && !covered.contains(&(seed, other)) {
                 let group = graph.grow_clique(seed, |vertex, _, _| vertex == other);
                 covered.extend(group.iter().flat_map(|&a| group.iter().map(move |&b| (a, b))));
                 room = room.saturating_sub(group.len() * group.len());
-                groups.push(group.into_iter().map(|vertex| views[vertex]).collect());
+                groups.push(group.into_iter().map(|vertex| pairs.vertices[vertex]).collect());
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Cliques: of Booleans that exclude each other in pairs, at most one is true (Padberg, 1973).
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::clique::Adjacency;
+use crate::clique::Pairs;
 use crate::literal::{LowerBounds, Signed, View};
 use crate::model::Sum;
 use crate::relaxation::row::{INTEGRALITY_TOLERANCE, Point, is_fractional};
@@ -12,12 +12,12 @@ const MAX_EDGES: usize = 200_000;
 
 /// The violated cuts from sums that are at most zero.
 pub fn find(sums: &[Sum], point: &Point, root: &impl LowerBounds, steps: &mut usize) -> Vec<Sum> {
-    let (booleans, neighbours) = conflicts(sums, point, root);
-    let graph = Adjacency::new(booleans.len(), |vertex| neighbours[vertex].iter().copied());
+    let pairs = conflicts(sums, point, root);
+    let (booleans, graph) = (&pairs.vertices, pairs.adjacency());
     let heights = Vec::from_iter(booleans.iter().map(|&x| point.height(x, root)));
     let mut seen = FxHashSet::default();
     let mut cuts = vec![];
-    for (seed, others) in neighbours.iter().enumerate() {
+    for (seed, others) in pairs.neighbours.iter().enumerate() {
         // Floats that are not negative are in the order of their bits.
         let clique = graph.grow_clique(seed, |vertex, _, _| heights[vertex].to_bits());
         *steps += clique.len() * (others.len() + booleans.len() / 16);
@@ -30,15 +30,9 @@ pub fn find(sums: &[Sum], point: &Point, root: &impl LowerBounds, steps: &mut us
     cuts
 }
 
-/// Booleans that are not whole, and for each those that cannot be high when it is.
-fn conflicts(
-    sums: &[Sum],
-    point: &Point,
-    root: &impl LowerBounds,
-) -> (Vec<Signed>, Vec<Vec<usize>>) {
-    let mut vertices = FxHashMap::default();
-    let mut booleans = vec![];
-    let mut neighbours: Vec<Vec<usize>> = vec![];
+/// Pairs of Booleans that are not whole, and cannot both be high.
+fn conflicts(sums: &[Sum], point: &Point, root: &impl LowerBounds) -> Pairs<Signed> {
+    let mut pairs = Pairs::new();
     let mut edges = 0;
     for sum in sums {
         let capacity = -sum.min(root);
@@ -47,21 +41,13 @@ fn conflicts(
         terms.sort_unstable_by(|a, b| b.cmp(a));
         for (place, &(a, x)) in terms.iter().enumerate() {
             for &(_, y) in terms[..place].iter().take_while(|&&(b, _)| a + b > capacity) {
-                if edges == MAX_EDGES || booleans.len() >= MAX_VERTICES {
-                    return (booleans, neighbours);
+                if edges == MAX_EDGES || pairs.vertices.len() >= MAX_VERTICES {
+                    return pairs;
                 }
-                let [first, second] = [x, y].map(|boolean| {
-                    *vertices.entry(boolean).or_insert_with(|| {
-                        booleans.push(boolean);
-                        neighbours.push(vec![]);
-                        booleans.len() - 1
-                    })
-                });
-                neighbours[first].push(second);
-                neighbours[second].push(first);
+                pairs.add([x, y]);
                 edges += 1;
             }
         }
     }
-    (booleans, neighbours)
+    pairs
 }

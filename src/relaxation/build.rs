@@ -1,10 +1,9 @@
 //! Makes the relaxation of a model that an engine has loaded.
 
 use super::cuts::Circuit;
-use super::encoding::Encoder;
+use super::encoding::{Encoder, terms_of};
 use super::exact::Accumulator;
 use super::lemma::Lemmas;
-use super::linearise::terms_of;
 use super::program::Program;
 use super::row::{Point, Row};
 use super::scaling::Scaling;

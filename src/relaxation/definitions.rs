@@ -1,7 +1,7 @@
 //! Takes out each equation that only gives a value to a variable which no other row mentions, such
 //! as a total. The objective gets the variable's parts instead.
 
-use super::linearise::terms_of;
+use super::encoding::terms_of;
 use super::row::{Row, Source};
 use crate::literal::{LowerBounds, Signed};
 use crate::model::Sum;

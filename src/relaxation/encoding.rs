@@ -31,6 +31,10 @@ pub fn constant(value: i64) -> (i64, View) {
     (value, View::constant(1))
 }
 
+pub fn terms_of(sum: &Sum) -> impl Iterator<Item = (i64, View)> {
+    sum.terms.iter().map(|&(a, x)| (a, x.into())).chain([constant(sum.constant)])
+}
+
 impl<'a> Encoder<'a> {
     pub fn new(builder: Builder<'a>) -> Self {
         let meanings = builder.indicators.iter().map(|(&lit, view)| (view.var(), lit)).collect();

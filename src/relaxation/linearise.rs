@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::cuts::Circuit;
-use super::encoding::{Encoder, Terms, constant};
+use super::encoding::{Encoder, Terms, constant, terms_of};
 use super::row::Source;
 use crate::literal::{Lit, View};
 use crate::model::{Comparison, Function, Global, Kind, Sum};
@@ -14,10 +14,6 @@ use crate::model::{Comparison, Function, Global, Kind, Sum};
 const MAX_TIED_ITEMS: usize = 32;
 /// A variable's values are taken one by one only if it has no more than this.
 const MAX_VALUES: u64 = 1 << 12;
-
-pub fn terms_of(sum: &Sum) -> impl Iterator<Item = (i64, View)> {
-    sum.terms.iter().map(|&(a, x)| (a, x.into())).chain([constant(sum.constant)])
-}
 
 impl Encoder<'_> {
     /// Adds rows for `guard → kind`. A circuit has too many, so the rest are found as cuts.

@@ -205,7 +205,7 @@ impl<'a> BranchAndCut<'a> {
             }
             let mut tree = exchange.tree();
             self.loan = tree.lend(target);
-            exchange.raise_bound(tree.bound());
+            exchange.raise_bound(tree.bound().unwrap_or(NO_SOLUTION));
             account = self.next_account(self.loan.is_some());
         }
         self.stage = Stage::Running(account);
@@ -256,7 +256,7 @@ impl<'a> BranchAndCut<'a> {
                 let forks = if tree.size < MAX_TREE_LITERALS { MAX_FORKS } else { 0 };
                 let left = if is_refuted { vec![] } else { path.into_nodes(&loan.node, forks) };
                 tree.take_back(&loan, left);
-                exchange.raise_bound(tree.bound());
+                exchange.raise_bound(tree.bound().unwrap_or(NO_SOLUTION));
             }
             Aim::Dive if is_refuted => exchange.raise_bound(NO_SOLUTION),
             Aim::Dive => {}

@@ -4,7 +4,6 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::exchange::NO_SOLUTION;
 use crate::literal::{Lit, MAX_VALUE};
 
 /// The solutions that make some literals true.
@@ -106,7 +105,8 @@ impl Tree {
         }
     }
 
-    pub fn bound(&self) -> i64 {
-        self.bounds.keys().next().map_or(NO_SOLUTION, |&bound| bound)
+    /// `None` once no node is left.
+    pub fn bound(&self) -> Option<i64> {
+        self.bounds.keys().next().copied()
     }
 }

@@ -1,10 +1,11 @@
 //! Cuts: rows that every whole solution meets, and the relaxation's solution does not. Floating
 //! point chooses them, and each is derived in integers from rows and the bounds at the root.
 
-mod aggregation;
 mod cliques;
 mod covers;
+mod gomory;
 mod implied_bounds;
+mod paths;
 mod rounding;
 mod subtours;
 
@@ -57,6 +58,11 @@ impl Separator<'_> {
         self.select(cuts)
     }
 
+    /// The waiting rows are numbered after the program's.
+    fn row(&self, place: usize) -> &Row {
+        row_at(self.program, self.waiting, place)
+    }
+
     /// The deepest cuts that point in different directions.
     fn select(&mut self, cuts: Vec<Sum>) -> Vec<Sum> {
         let cuts = cuts.into_iter().filter(|cut| cut.fits(&self.root));
@@ -90,4 +96,8 @@ impl Separator<'_> {
         }
         chosen
     }
+}
+
+fn row_at<'a>(program: &'a Program, waiting: &'a [Row], place: usize) -> &'a Row {
+    program.rows.get(place).map_or_else(|| &waiting[place - program.rows.len()], |own| &own.row)
 }

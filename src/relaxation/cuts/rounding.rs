@@ -6,7 +6,7 @@
 
 use num_integer::{Integer, gcd};
 
-use super::Separator;
+use super::{Separator, row_at};
 use crate::literal::{LowerBounds, Signed, View};
 use crate::model::Sum;
 use crate::relaxation::exact::WideSum;
@@ -27,7 +27,7 @@ const CHEAP_ROUNDING: i128 = 1 << 10;
 enum Unknown {
     /// How far this is above its lower bound.
     Height(Signed),
-    /// How far this row of the program is below zero.
+    /// How far this row is below zero.
     Slack(usize),
 }
 
@@ -107,7 +107,7 @@ impl Base {
 }
 
 impl Separator<'_> {
-    /// The sum of these multiples of the program's rows, each with its slack. `None` if they are
+    /// The sum of these multiples of the rows, each with its slack. `None` if they are
     /// too large.
     pub(super) fn base(&mut self, multiples: &[(usize, i64)]) -> Option<Base> {
         let total: u128 = multiples.iter().map(|&(_, own)| u128::from(own.unsigned_abs())).sum();
@@ -116,7 +116,7 @@ impl Separator<'_> {
         }
         let mut slacks = vec![];
         for &(place, multiple) in multiples {
-            let row = &self.program.rows[place].row;
+            let row = row_at(self.program, self.waiting, place);
             self.accumulator.add(multiple, &row.sum);
             if !row.is_equation {
                 let value = -self.point.value(&row.sum);
@@ -160,7 +160,8 @@ impl Separator<'_> {
                     self.accumulator.constant -= rounded * i128::from(self.root.lower(x));
                 }
                 Unknown::Slack(place) => {
-                    self.accumulator.add(-rounded as i64, &self.program.rows[place].row.sum);
+                    let row = row_at(self.program, self.waiting, place);
+                    self.accumulator.add(-rounded as i64, &row.sum);
                 }
             }
         }

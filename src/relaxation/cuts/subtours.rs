@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::literal::{LowerBounds, View};
 use crate::model::Sum;
-use crate::relaxation::linearise::terms_of;
+use crate::relaxation::encoding::terms_of;
 use crate::relaxation::row::{INTEGRALITY_TOLERANCE, Point};
 
 /// A set gives a cut if no more than this crosses its border.

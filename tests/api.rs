@@ -281,6 +281,7 @@ fn a_shortage_is_proved_and_explained_in_few_nodes() {
     }
     let solver = model.solver().node_limit(50_000);
     assert_eq!(solver.solve().unwrap().status, Status::Infeasible);
+    assert_eq!(solver.count().unwrap().total, Some(0));
     let conflict = solver.conflict().unwrap().unwrap();
     assert!(conflict.minimal && conflict.rules.iter().all(|rule| rule.name != "a shift a day"));
     assert_eq!(conflict.rules.len(), 5 + 21);
@@ -331,4 +332,44 @@ fn a_circle_of_inequalities_does_not_creep() {
         let outcome = model.solver().node_limit(10_000).solve().unwrap();
         assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(10)), "seed {seed}");
     }
+}
+
+#[test]
+fn a_declared_order_is_kept_while_the_relaxation_prunes() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let items = Vec::from_iter((0..60).map(|_| (rng.i64(10..100), 5 * rng.i64(10..100))));
+    let capacity = 1500;
+    // By dynamic programming: the best value of the items from each one on, in each capacity.
+    let mut best = vec![vec![0; capacity + 1]; items.len() + 1];
+    for (item, &(weight, value)) in items.iter().enumerate().rev() {
+        for room in 0..=capacity {
+            let taken = room.checked_sub(weight as usize).map(|left| best[item + 1][left] + value);
+            best[item][room] = best[item + 1][room].max(taken.unwrap_or(0));
+        }
+    }
+    let mut room = capacity;
+    let first_optimum = Vec::from_iter(items.iter().enumerate().map(|(item, &(weight, _))| {
+        let is_needed = best[item][room] > best[item + 1][room];
+        room -= if is_needed { weight as usize } else { 0 };
+        i64::from(is_needed)
+    }));
+
+    let mut model = Model::new();
+    let taken = model.ints(items.len(), 0..=1);
+    model.require(sum(items.iter().zip(&taken).map(|(item, x)| item.0 * x)).le(capacity as i64));
+    model.maximise(sum(items.iter().zip(&taken).map(|(item, x)| item.1 * x)));
+    model.branch(&taken, Select::InOrder, Pick::Min);
+    let outcome = model.solver().order(Order::Declared).node_limit(200_000).solve().unwrap();
+    assert_eq!(outcome.status, Status::Optimal);
+    assert_eq!(outcome.solution.unwrap().values(&taken), first_optimum);
+}
+
+#[test]
+fn a_cost_that_the_equations_settle_is_proved() {
+    let mut model = Model::new();
+    let groups = [(); 4].map(|()| model.ints(60, 0..=1));
+    groups.iter().for_each(|group| model.require(sum(group).eq(20)));
+    model.minimise(sum(groups.iter().flatten()));
+    let outcome = model.solver().node_limit(20_000).solve().unwrap();
+    assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(80)));
 }

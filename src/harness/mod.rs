@@ -157,6 +157,8 @@ fn check_declared_order(case: &mut Case, expected: &[Vec<i64>]) {
         assert_eq!(listed, projections(case, expected), "{method:?}, {order:?}: {case}");
         assert_eq!(solver.solve().unwrap().objective, best, "{method:?}, {order:?}: {case}");
     }
+    let relaxed = case.solver().order(Order::Declared).relaxed().solve().unwrap();
+    assert_eq!((relaxed.objective, relaxed.bound), (best, best), "relaxed, as declared: {case}");
     let by_cores = case.solver().solve_by_cores();
     assert_eq!((by_cores.objective, by_cores.bound), (best, best), "by cores: {case}");
 }

@@ -129,7 +129,7 @@ impl Model {
     }
 
     /// The simplest flat model with no solution.
-    fn refuted(&self) -> Presolved {
+    pub(crate) fn refuted(&self) -> Presolved {
         let mut bounds = Bounds::default();
         bounds.add(&(0..=0).into());
         let flat = Flat {

@@ -138,7 +138,8 @@ impl Relaxation {
             return None;
         }
         self.program.set_bounds(store);
-        let has_objective = !self.program.objective.terms.is_empty();
+        // The equations may leave an objective with no terms, and that is news for the engine too.
+let has_objective = self.cost.var() != 0 || !self.program.objective.terms.is_empty();
         let cutoff = if has_objective { self.cutoff(store) } else { f64::INFINITY };
         let mut status = self.program.solve(cutoff, STEPS_PER_SLICE);
         if status == Status::CutOff {

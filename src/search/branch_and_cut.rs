@@ -1,6 +1,7 @@
 //! Branch and cut: a learning search with the linear relaxation. After cuts at the root, it divides
 //! its time between short runs of three kinds. One searches the most promising node of the tree,
 //! depth first, and hands back what is left of it. The others only look for solutions.
+//! Where the model's own order must be kept, every run follows that instead.
 
 use num_integer::gcd;
 
@@ -11,6 +12,7 @@ use super::job::Job;
 use super::learning::{Learner, Verdict};
 use super::policy::branch_and_cut::*;
 use super::restrictions::{Kind, Restrictions};
+use super::stride::Stride;
 use super::tree::Loan;
 use crate::engine::{Halt, Limit};
 use crate::literal::Lit;
@@ -22,6 +24,7 @@ enum Aim {
     Tree,
     Dive,
     Restricted(Kind),
+    Declared,
 }
 
 /// An aim, its share of the work, and the work that it has been charged.
@@ -43,7 +46,7 @@ enum Stage {
 pub struct BranchAndCut<'a> {
     pub learner: Learner<'a>,
     stage: Stage,
-    accounts: [Account; 6],
+    accounts: Vec<Account>,
     /// The cost of the solution that guides the search, and the least that costs can differ by.
     known_cost: i64,
     cost_step: i64,
@@ -59,6 +62,9 @@ pub struct BranchAndCut<'a> {
     /// The last restriction that was searched, and its account if it may hold a better solution.
     assumptions: Vec<Lit>,
     unfinished: Option<usize>,
+    /// For a declared order: the greatest cost that the run allows.
+    stride: Stride,
+    wanted: i64,
 }
 
 fn guide<'l>(learner: &'l mut Learner) -> &'l mut Guide {
@@ -77,9 +83,13 @@ impl<'a> BranchAndCut<'a> {
             (Aim::Restricted(Kind::Scattered), RESTRICTED_SHARE),
             (Aim::Restricted(Kind::Adjacent), RESTRICTED_SHARE),
         ];
+        let shares = if learner.is_strict { &[(Aim::Declared, 1.0)] } else { &shares[..] };
         Ok(BranchAndCut {
             stage: Stage::Root,
-            accounts: shares.map(|(aim, share)| Account { aim, share, spent: 0.0 }),
+            accounts: shares
+                .iter()
+                .map(|&(aim, share)| Account { aim, share, spent: 0.0 })
+                .collect(),
             known_cost: NO_SOLUTION,
             cost_step: weights.fold(0, gcd).max(1),
             first_bound: learner.engine.store.min(learner.cost),
@@ -87,10 +97,12 @@ impl<'a> BranchAndCut<'a> {
             cutting: Cutting::new(&guide(&mut learner).relaxation),
             at_root: vec![],
             loan: None,
-            may_cut: false,
+            may_cut: learner.is_strict,
             restrictions: Restrictions::default(),
             assumptions: vec![],
             unfinished: None,
+            stride: Stride::default(),
+            wanted: NO_SOLUTION,
             learner,
         })
     }
@@ -173,14 +185,14 @@ impl<'a> BranchAndCut<'a> {
     fn next_account(&self, has_node: bool) -> usize {
         let is_possible = |aim| match aim {
             Aim::Tree => has_node,
-            Aim::Dive | Aim::Restricted(Kind::Rounded) => true,
+            Aim::Dive | Aim::Restricted(Kind::Rounded) | Aim::Declared => true,
             Aim::Restricted(Kind::Agreed | Kind::Scattered | Kind::Adjacent) => {
                 self.known_cost != NO_SOLUTION
             }
         };
         let possible = self.accounts.iter().enumerate().filter(|(_, own)| is_possible(own.aim));
         let loads = possible.map(|(place, own)| (own.spent / own.share, place));
-        loads.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a dive is always possible").1
+        loads.min_by(|a, b| a.0.total_cmp(&b.0)).expect("some aims are always possible").1
     }
 
     /// Takes in the best solution, and chooses the next run.
@@ -210,6 +222,7 @@ impl<'a> BranchAndCut<'a> {
         }
         self.stage = Stage::Running(account);
         self.accounts[account].spent += WORK_PER_RUN * (1 + self.at_root.len()) as f64;
+        self.wanted = self.stride.target(exchange).min(target);
         self.begin_run(self.accounts[account].aim, is_new)
     }
 
@@ -233,6 +246,10 @@ impl<'a> BranchAndCut<'a> {
                 learner.begin(self.assumptions.clone(), Some(RESTRICTED_CONFLICTS))?;
                 learner.lenient = true;
                 guide(learner).begin(Style::Quick);
+            }
+            Aim::Declared => {
+                learner.begin(vec![learner.cost.at_most(self.wanted)], None)?;
+                guide(learner).begin(Style::Silent);
             }
         }
         Ok(())
@@ -260,6 +277,13 @@ impl<'a> BranchAndCut<'a> {
             }
             Aim::Dive if is_refuted => exchange.raise_bound(NO_SOLUTION),
             Aim::Dive => {}
+            Aim::Declared => {
+                self.stride.record(verdict == Verdict::Solution);
+                if is_refuted {
+                    let is_all = self.wanted == self.target();
+                    exchange.raise_bound(if is_all { NO_SOLUTION } else { self.wanted + 1 });
+                }
+            }
             Aim::Restricted(_) if verdict == Verdict::Solution => self.unfinished = Some(account),
             Aim::Restricted(kind) => self.restrictions.record(kind, verdict),
         }

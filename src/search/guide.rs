@@ -19,6 +19,8 @@ pub enum Style {
     Quick,
     /// For a solution soon: the value that is nearest to being rounded up, give or take.
     Dive,
+    /// None is. The relaxation only prunes.
+    Silent,
 }
 
 pub struct Guide {
@@ -75,7 +77,7 @@ impl Guide {
     /// `None` leaves the choice to the rest of the search.
     pub fn decide(&mut self, store: &mut Store) -> Option<Lit> {
         let is_open = |store: &Store, lit| !store.is_true(lit) && !store.is_false(lit);
-        if !self.relaxation.is_solved() {
+        if !self.relaxation.is_solved() || self.style == Style::Silent {
             return None;
         }
         if self.whole.is_empty() {

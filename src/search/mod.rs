@@ -29,7 +29,9 @@ mod portfolio;
 mod prover;
 mod pseudo_costs;
 mod restrictions;
+mod shortage;
 mod solutions;
+mod stride;
 mod textbook;
 mod tree;
 mod worker;
@@ -153,7 +155,13 @@ impl<'a> Solver<'a> {
     /// Starts the clock, and presolves the model.
     fn prepare(&self, purpose: Purpose) -> Result<Job<'a>, Error> {
         self.hints.iter().try_for_each(|&(var, _)| self.model.index_of(var).map(drop))?;
-        Job::new(self.model, &self.options, purpose, self.keep(purpose))
+        let mut job = Job::new(self.model, &self.options, purpose, self.keep(purpose))?;
+        // The other methods are there to show what they do by themselves.
+        let may_relax = matches!(self.options.method, Method::Auto | Method::Learn);
+        if purpose == Purpose::Enumerate && may_relax && job.has_shortage() {
+            job.presolved = self.model.refuted().into();
+        }
+        Ok(job)
     }
 
     /// What presolve must keep for this search.

@@ -8,28 +8,8 @@ use super::learning::{Learner, Verdict};
 use super::neighbourhood::Neighbourhoods;
 use super::policy::learning::IMPORTED_GLUE;
 use super::policy::optimiser::*;
+use super::stride::Stride;
 use crate::engine::Limit;
-
-/// Asks for ever larger improvements while they come easily, so that a wide objective is not walked
-/// down one unit at a time.
-#[derive(Default)]
-struct Stride {
-    streak: u32,
-}
-
-impl Stride {
-    /// The greatest cost that the next solution may have.
-    fn target(&self, exchange: &Exchange) -> i64 {
-        let best = exchange.best_cost();
-        let step = 1 << self.streak.saturating_sub(STREAK_BEFORE_DOUBLING).min(MAX_DOUBLINGS);
-        let half_gap = (best - exchange.cost_bound()) / 2;
-        best - half_gap.min(step).max(1)
-    }
-
-    fn record(&mut self, improved: bool) {
-        self.streak = if improved { self.streak + 1 } else { self.streak / 2 };
-    }
-}
 
 /// Optimises without learning, by starting again below each solution.
 pub fn descend(search: &mut DepthFirst<()>, exchange: &Exchange) -> Result<(), Limit> {

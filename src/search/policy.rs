@@ -173,6 +173,10 @@ pub mod relaxed {
     /// What it is owed for each set of assumptions that it decides first.
     pub const PROVER_TURNS_AFTER_SUCCESS: f64 = 0.5;
 
+    /// A model that is at least this linear gives it so many turns before it is listed or counted.
+    pub const MIN_LISTED_LINEARITY: f64 = 0.9;
+    pub const TURNS_BEFORE_LISTING: u64 = 8;
+
     /// `closed` is the share of the gap that the relaxation has closed, once that is solved.
     pub fn turns(linearity: f64, closed: Option<f64>) -> f64 {
         let promise = linearity.powi(STEEPNESS);

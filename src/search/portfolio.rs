@@ -140,13 +140,14 @@ impl<'a> Solver<'a> {
         } else {
             neighbourhoods::MINOR_SHARE
         };
-        // These would not keep to a declared order.
-        let first_credit = if learner.is_strict { NEVER } else { -learner.loading_turns() };
+        let first_credit = -learner.loading_turns();
+        // They would not keep to a declared order.
+        let has_cores = is_sum && thread == 0 && !learner.is_strict;
         Ok(Engines {
             optimiser: Optimiser::new(learner, thread, neighbourhood_share),
             thread,
             cores: None,
-            core_credit: if is_sum && thread == 0 { first_credit } else { NEVER },
+            core_credit: if has_cores { first_credit } else { NEVER },
             relaxed: None,
             // A front end's own search is a better use of the time.
             relaxed_credit: if self.plug_in.is_none() {

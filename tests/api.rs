@@ -373,3 +373,17 @@ fn a_cost_that_the_equations_settle_is_proved() {
     let outcome = model.solver().node_limit(20_000).solve().unwrap();
     assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(80)));
 }
+
+/// Each item's bound has the whole sum as its reason, so a full analysis would be quadratic.
+#[test]
+fn a_conflict_in_a_very_long_sum_is_still_right() {
+    let mut model = Model::new();
+    let [left, right] = [(); 2].map(|()| model.ints(2000, 0..=1));
+    let weighted = |items: &[Var]| sum(items.iter().zip(0..).map(|(x, place)| (2 + place % 2) * x));
+    let switch = model.int(0..=1);
+    model.require((weighted(&left) + weighted(&right) + 10_000 * switch).ge(5000));
+    model.require((weighted(&left) + weighted(&right) - 10_000 * switch).le(4999));
+    model.minimise(switch);
+    let outcome = model.solver().node_limit(50_000).solve().unwrap();
+    assert_eq!((outcome.status, outcome.objective), (Status::Optimal, Some(1)));
+}

@@ -6,6 +6,8 @@
 //! only the strongest counts. Last, literals that the others imply are dropped (Sörensson and
 //! Biere, 2009).
 
+use std::collections::HashSet;
+
 use super::store::Deferral;
 use super::{Engine, Limit, Reason, Store};
 use crate::literal::Lit;
@@ -29,10 +31,28 @@ impl Nogood {
         decisions.last()?;
         let mut levels: Vec<usize> = (0..decisions.len()).rev().collect();
         // A later decision on the same bound implies the earlier one.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         levels.retain(|&level| seen.insert(decisions[level].signed()));
         let lits = levels.iter().map(|&level| decisions[level]).collect();
         Some(Nogood { lits, level: levels.get(1).map_or(0, |level| level + 1), glue: 0 })
+    }
+
+    /// The plainest nogood for a failure on this level: its decision, and all that was decided or
+    /// assumed before.
+    fn of_decisions_up_to(store: &Store, level: u32) -> Self {
+        let own = store.changes_above(level as usize - 1)[0];
+        let earlier = store.changes_above(0).iter().take_while(|change| change.level < level);
+        let mut changes =
+            Vec::from_iter(earlier.filter(|change| change.reason == Reason::Decision));
+        changes.push(&own);
+        changes.reverse();
+        let mut seen = HashSet::new();
+        changes.retain(|change| seen.insert(change.lit.signed()));
+        Nogood {
+            lits: changes.iter().map(|change| change.lit).collect(),
+            level: changes.get(1).map_or(0, |second| second.level as usize),
+            glue: level.try_into().unwrap_or(u16::MAX),
+        }
     }
 }
 
@@ -111,6 +131,9 @@ struct Mark {
 
 const UNMARKED: Mark = Mark { needed: i64::MIN, implied: i64::MIN, not_implied: false };
 const MAX_MINIMISATION_DEPTH: usize = 24;
+/// The most literals of reasons that one analysis reads. A sum of n terms can be the reason for n
+/// changes, and n² would be too many.
+const MAX_READ: usize = 1 << 21;
 
 #[derive(Default)]
 pub struct Analyser {
@@ -124,6 +147,8 @@ pub struct Analyser {
     strongest: Vec<u32>,
     /// A stack of reasons being read.
     why: Vec<Lit>,
+    /// The literals of reasons that this analysis has read.
+    read: usize,
     pub nogood: Nogood,
 }
 
@@ -149,6 +174,7 @@ impl Analyser {
         let mut unresolved = 0;
         // Each round takes in one reason, and then picks the latest needed change to replace.
         let first = loop {
+            self.read += self.why.len();
             while let Some(lit) = self.why.pop() {
                 engine.store.work += 3;
                 if let Some(place) = self.need(&engine.store, lit) {
@@ -167,6 +193,10 @@ impl Analyser {
             unresolved -= 1;
             if unresolved == 0 {
                 break lit;
+            }
+            if self.read > MAX_READ {
+                self.nogood = Nogood::of_decisions_up_to(&engine.store, level);
+                return Ok(true);
             }
             if let Reason::Clause(clause) = reason {
                 engine.clauses.mark_used(clause);
@@ -209,6 +239,7 @@ impl Analyser {
         self.marks.resize(self.marks.len().max(engine.store.trail.len()), UNMARKED);
         self.strongest.resize(2 * engine.store.variables(), 0);
         self.earlier.clear();
+        self.read = 0;
         self.why.clear();
         engine.explain_failure(&mut self.why);
     }
@@ -292,11 +323,12 @@ impl Analyser {
         }
         // A change on a level that the nogood lacks leads back to that level's decision.
         let hopeless = change.reason == Reason::Decision || levels >> (change.level % 64) & 1 == 0;
-        if hopeless || mark.not_implied || depth > MAX_MINIMISATION_DEPTH {
+        if hopeless || mark.not_implied || depth > MAX_MINIMISATION_DEPTH || self.read > MAX_READ {
             return false;
         }
         let start = self.why.len();
         engine.explain(lit, change.reason, position, &mut self.why);
+        self.read += self.why.len() - start;
         let implied = (start..self.why.len()).all(|place| {
             let cause = self.why[place];
             let strongest = (self.strongest[cause.signed().index()] as usize).wrapping_sub(1);

@@ -3,10 +3,10 @@
 //! rising, the inequalities behind the last changes are added up, each so that it cancels the
 //! variable that it raised (Fourier and Motzkin's elimination, along the trail).
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use num_integer::{Integer, gcd};
-use smallvec::SmallVec;
 
 use super::store::{Change, Deferral};
 use super::{Engine, Fallible, Reason, Store};
@@ -17,15 +17,16 @@ const MIN_RISES: usize = 64;
 /// How far back the trail is read, and the most inequalities that are added up.
 const MAX_CHANGES: usize = 500;
 const MAX_SUMMANDS: usize = 24;
-/// A total with more variables would take longer than it saves.
+/// A longer inequality, or a total with more open variables, would take longer than it saves.
+const MAX_LENGTH: usize = 500;
 const MAX_TERMS: usize = 50;
 /// Within this, a sum can be worked out and cannot overflow.
 const MAX_COEFFICIENT: i128 = 1 << 61;
 const MAX_CONSTANT: i128 = 1 << 120;
 
 /// `guard → Σ coefficient · variable + constant ≤ 0`, with positive coefficients.
-pub struct Inequality {
-    pub terms: SmallVec<(i64, Signed), 2>,
+pub struct Inequality<'a> {
+    pub terms: Cow<'a, [(i64, Signed)]>,
     pub constant: i64,
     pub guard: Lit,
 }
@@ -58,7 +59,7 @@ impl Total {
         self.constant = self.constant.checked_mul(own)?;
         let mut constant = i128::from(other.constant);
         self.premises.push(other.guard);
-        for &(a, x) in &other.terms {
+        for &(a, x) in other.terms.iter() {
             if let Some(value) = store.value(x.into()) {
                 constant += i128::from(a * value);
                 self.premises.push(x.at_least(value));
@@ -141,7 +142,7 @@ impl Engine {
     }
 
     /// Its guard is true.
-    fn inequality_behind(&self, change: &Change) -> Option<Inequality> {
+    fn inequality_behind(&self, change: &Change) -> Option<Inequality<'_>> {
         let inequality = match change.reason {
             Reason::Edge(edge) => self.edges.inequality(edge),
             Reason::Deferred(place) => self
@@ -151,6 +152,7 @@ impl Engine {
                 return None;
             }
         };
-        self.store.is_true(inequality.guard).then_some(inequality)
+        (inequality.terms.len() <= MAX_LENGTH && self.store.is_true(inequality.guard))
+            .then_some(inequality)
     }
 }

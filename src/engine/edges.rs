@@ -151,9 +151,9 @@ impl Edges {
     }
 
     /// Explains `lit`, which may be weaker than the bound that the edge pushed.
-    pub fn inequality(&self, edge: u32) -> Inequality {
+    pub fn inequality(&self, edge: u32) -> Inequality<'static> {
         let Edge { from, to, weight, guard } = self.edges[edge as usize];
-        Inequality { terms: [(1, from), (1, -to)].into(), constant: weight, guard }
+        Inequality { terms: vec![(1, from), (1, -to)].into(), constant: weight, guard }
     }
 
     pub fn explain_push(&self, edge: u32, lit: Lit, why: &mut Vec<Lit>) {

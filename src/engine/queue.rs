@@ -25,7 +25,7 @@ pub trait Propagate: Any + Send {
     }
 
     /// If the constraint is linear, and the propagator has no guard but its own.
-    fn inequality(&self) -> Option<Inequality> {
+    fn inequality(&self) -> Option<Inequality<'_>> {
         None
     }
 
@@ -245,7 +245,7 @@ impl Queue {
         }
     }
 
-    pub fn inequality(&self, id: u32) -> Option<Inequality> {
+    pub fn inequality(&self, id: u32) -> Option<Inequality<'_>> {
         self.entries[id as usize].propagator.inequality()
     }
 

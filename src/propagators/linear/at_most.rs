@@ -172,9 +172,12 @@ impl Propagate for AtMost {
         Ok(())
     }
 
-    fn inequality(&self) -> Option<Inequality> {
-        let Sum { terms, constant } = self.sum.clone();
-        Some(Inequality { terms, constant, guard: self.guard })
+    fn inequality(&self) -> Option<Inequality<'_>> {
+        Some(Inequality {
+            terms: self.sum.terms[..].into(),
+            constant: self.sum.constant,
+            guard: self.guard,
+        })
     }
 
     /// Shows that the negation of `lit` would break the sum, with bounds as weak as will do.

@@ -1,5 +1,7 @@
 //! Literals as sums of Booleans, and the rows that tie those to their variables.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::{Row, Source};
@@ -19,6 +21,8 @@ pub struct Encoder<'a> {
     builder: Builder<'a>,
     pub rows: Vec<Row>,
     pub entries: usize,
+    /// The Booleans that were made for the rows of tables.
+    pub selectors: usize,
     /// By variable: the literal that a Boolean was made to stand for.
     meanings: FxHashMap<usize, Lit>,
     /// The Booleans that have the rows for their literal.
@@ -39,7 +43,7 @@ impl<'a> Encoder<'a> {
     pub fn new(builder: Builder<'a>) -> Self {
         let meanings = builder.indicators.iter().map(|(&lit, view)| (view.var(), lit)).collect();
         let (tied, encoded) = Default::default();
-        Encoder { builder, rows: vec![], entries: 0, meanings, tied, encoded }
+        Encoder { builder, rows: vec![], entries: 0, selectors: 0, meanings, tied, encoded }
     }
 
     pub fn store(&self) -> &Store {
@@ -108,6 +112,25 @@ impl<'a> Encoder<'a> {
             }
         }
         boolean
+    }
+
+    /// A new Boolean for each row, which is 1 just when the views have its values. They must have
+    /// those of some row.
+    pub fn select_row(&mut self, views: &[View], rows: &BTreeSet<&Vec<i64>>) -> Vec<View> {
+        let engine = &mut *self.builder.engine;
+        let selectors = Vec::from_iter(rows.iter().map(|_| engine.new_literal()));
+        for (row, &selector) in rows.iter().zip(&selectors) {
+            for (&view, &value) in views.iter().zip(*row) {
+                let facts = match engine.store.equality(view, value) {
+                    Some(equal) => vec![equal],
+                    None => vec![view.at_least(value), view.at_most(value)],
+                };
+                facts.into_iter().for_each(|fact| engine.add_clause([!selector, fact]));
+            }
+        }
+        engine.add_clause(selectors.iter().copied());
+        self.selectors += selectors.len();
+        selectors.iter().map(|selector| selector.signed().into()).collect()
     }
 
     /// At most one of a variable's value literals is true, and gives it that value.

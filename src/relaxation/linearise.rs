@@ -1,7 +1,8 @@
 //! The rows that each constraint gives. They need only hold in every solution, so a constraint may
 //! give some of what it means, or nothing (Refalo, 2000; Hooker, 2012).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 
 use super::cuts::Circuit;
 use super::encoding::{Encoder, Terms, constant, terms_of};
@@ -12,6 +13,9 @@ use crate::model::{Comparison, Function, Global, Kind, Sum};
 /// Each item of an `element` is tied to the result by two rows, if there are no more than this.
 /// If the result has two values at most, they always are: those rows are then strong.
 const MAX_TIED_ITEMS: usize = 32;
+/// A longer table gives no rows, and no table does once they have this many Booleans in all.
+pub const MAX_TABLE_ROWS: usize = 200;
+const MAX_SELECTORS: usize = 50_000;
 /// A variable's values are taken one by one only if it has no more than this.
 const MAX_VALUES: u64 = 1 << 12;
 
@@ -34,6 +38,9 @@ impl Encoder<'_> {
                 if !may_skip && self.store().is_true(guard) {
                     circuits.extend(self.circuit(nexts));
                 }
+            }
+            Kind::Global(Global::Table(rows), args) if self.store().is_true(guard) => {
+                self.table(args, rows)
             }
             Kind::Global(..) | Kind::NotGlobal(..) => {}
             Kind::Function { function, args, result } => {
@@ -111,6 +118,34 @@ impl Encoder<'_> {
             }
         }
         Some(circuit)
+    }
+
+    /// One row is selected, and a variable has a value just when that row does. For the tables of
+    /// an automaton's steps, that is a flow through its states.
+    fn table(&mut self, args: &[View], rows: &[Vec<i64>]) {
+        if rows.len() > MAX_TABLE_ROWS || self.selectors > MAX_SELECTORS {
+            return;
+        }
+        let store = self.store();
+        let fits = |row: &&Vec<i64>| zip(args, *row).all(|(&x, &value)| store.contains(x, value));
+        let rows = BTreeSet::from_iter(rows.iter().filter(fits));
+        let selectors = self.select_row(args, &rows);
+        let count = selectors.iter().map(|&selector| (1, selector)).chain([constant(-1)]);
+        self.equal_zero(count.collect(), Lit::TRUE, Source::Model);
+        for (column, &view) in args.iter().enumerate() {
+            let cells = || zip(&rows, &selectors).map(|(row, &selector)| (row[column], selector));
+            let Some(choices) = self.choices(view) else {
+                let terms = self.spell(cells().chain([(-1, view)]));
+                self.equal_zero(terms, Lit::TRUE, Source::Definition(view.var()));
+                continue;
+            };
+            for (value, lit) in choices {
+                let holders = cells().filter(|&(own, _)| own == value);
+                let mut terms = Vec::from_iter(holders.map(|(_, selector)| (1, selector)));
+                self.add_literal(&mut terms, -1, lit);
+                self.equal_zero(terms, Lit::TRUE, Source::Model);
+            }
+        }
     }
 
     fn function(&mut self, function: Function, args: &[View], result: View, guard: Lit) {

@@ -1,10 +1,16 @@
 //! How much of a model its relaxation would capture, judged without building it.
 
+use super::linearise::MAX_TABLE_ROWS;
 use crate::literal::{Lit, LowerBounds};
 use crate::model::{Comparison, Constraint, Flat, Function, Global, Guard, Kind};
 
+/// A fair constraint counts against a model less than a poor one, by this factor.
+const FAIR_DISCOUNT: usize = 4;
+
 enum Fit {
     Good,
+    /// Its rows are strong, but many.
+    Fair,
     Poor,
     /// It is common both where the relaxation pays and where it does not.
     Neutral,
@@ -17,6 +23,7 @@ pub fn linearity(flat: &Flat) -> f64 {
         let size = || constraint.kind.variables().count();
         match fit(constraint, flat) {
             Fit::Good => good += size(),
+            Fit::Fair => poor += size().div_ceil(FAIR_DISCOUNT),
             Fit::Poor => poor += size(),
             Fit::Neutral => {}
         }
@@ -28,7 +35,8 @@ fn fit(Constraint { kind, guard, .. }: &Constraint, flat: &Flat) -> Fit {
     let bounds = &flat.bounds;
     let is_required = |lit| lit == Lit::TRUE || flat.rule_guards.binary_search(&lit).is_ok();
     // Without a cost, the rows of these say no more than their propagators do.
-    let with_cost = if bounds.width(flat.cost.signed) > 0 { Fit::Good } else { Fit::Poor };
+    let has_cost = bounds.width(flat.cost.signed) > 0;
+    let with_cost = if has_cost { Fit::Good } else { Fit::Poor };
     match kind {
         _ if kind.is_unary(bounds) => Fit::Neutral,
         Kind::Clause(_) => Fit::Neutral,
@@ -37,6 +45,9 @@ fn fit(Constraint { kind, guard, .. }: &Constraint, flat: &Flat) -> Fit {
         Kind::Linear(_, Comparison::NotEqual) | Kind::NotGlobal(..) => Fit::Poor,
         Kind::Linear(..) => Fit::Good,
         Kind::Global(Global::AllDifferent | Global::Circuit { .. }, _) => with_cost,
+        Kind::Global(Global::Table(rows), _) if has_cost && rows.len() <= MAX_TABLE_ROWS => {
+            Fit::Fair
+        }
         Kind::Global(..) => Fit::Poor,
         Kind::Function { function, args, result } => match function {
             Function::Element if args[1..].iter().all(|item| bounds.width(item.signed) == 0) => {

@@ -139,7 +139,7 @@ impl Relaxation {
         }
         self.program.set_bounds(store);
         // The equations may leave an objective with no terms, and that is news for the engine too.
-let has_objective = self.cost.var() != 0 || !self.program.objective.terms.is_empty();
+        let has_objective = self.cost.var() != 0 || !self.program.objective.terms.is_empty();
         let cutoff = if has_objective { self.cutoff(store) } else { f64::INFINITY };
         let mut status = self.program.solve(cutoff, STEPS_PER_SLICE);
         if status == Status::CutOff {

@@ -46,6 +46,8 @@ enum Stage {
 pub struct BranchAndCut<'a> {
     pub learner: Learner<'a>,
     stage: Stage,
+    /// The work at which the run is given up.
+    last_work: u64,
     accounts: Vec<Account>,
     /// The cost of the solution that guides the search, and the least that costs can differ by.
     known_cost: i64,
@@ -84,8 +86,12 @@ impl<'a> BranchAndCut<'a> {
             (Aim::Restricted(Kind::Adjacent), RESTRICTED_SHARE),
         ];
         let shares = if learner.is_strict { &[(Aim::Declared, 1.0)] } else { &shares[..] };
+        let relaxation = &guide(&mut learner).relaxation;
+        let cutting = Cutting::new(relaxation);
+        let restrictions = Restrictions::new(relaxation.variables().len());
         Ok(BranchAndCut {
             stage: Stage::Root,
+            last_work: 0,
             accounts: shares
                 .iter()
                 .map(|&(aim, share)| Account { aim, share, spent: 0.0 })
@@ -94,11 +100,11 @@ impl<'a> BranchAndCut<'a> {
             cost_step: weights.fold(0, gcd).max(1),
             first_bound: learner.engine.store.min(learner.cost),
             root_bound: None,
-            cutting: Cutting::new(&guide(&mut learner).relaxation),
+            cutting,
             at_root: vec![],
             loan: None,
             may_cut: learner.is_strict,
-            restrictions: Restrictions::default(),
+            restrictions,
             assumptions: vec![],
             unfinished: None,
             stride: Stride::default(),
@@ -107,11 +113,21 @@ impl<'a> BranchAndCut<'a> {
         })
     }
 
-    /// How much of the gap below this cost the relaxation has closed, from 0 to 1. `None` until it
-    /// is first solved.
-    pub fn share_closed(&self, cost: i64) -> Option<f64> {
-        let closed = self.root_bound? - self.first_bound;
-        Some((closed as f64 / (cost - self.first_bound).max(1) as f64).clamp(0.0, 1.0))
+    /// How much of the gap below this cost the relaxation has closed, from 0 to 1.
+    pub fn share_closed(&self, cost: i64) -> f64 {
+        match self.root_bound {
+            None => 0.0,
+            Some(_) if cost == NO_SOLUTION => CLOSED_WITHOUT_SOLUTION,
+            Some(bound) => {
+                let gap = (cost - self.first_bound).max(1);
+                ((bound - self.first_bound) as f64 / gap as f64).clamp(0.0, 1.0)
+            }
+        }
+    }
+
+    /// Whether it has had its first tries for a solution. A poor one hides how close its bound is.
+    pub fn has_had_trial(&self) -> bool {
+        self.may_cut && self.root_bound.is_some()
     }
 
     pub fn work(&self) -> u64 {
@@ -129,6 +145,9 @@ impl<'a> BranchAndCut<'a> {
                 Stage::BetweenRuns => self.begin(exchange)?,
                 Stage::Running(account) if self.is_outdated(exchange) => {
                     self.conclude(account, Verdict::Paused, exchange);
+                }
+                Stage::Running(account) if before > self.last_work => {
+                    self.conclude(account, Verdict::Restart, exchange);
                 }
                 Stage::Running(account) => {
                     let verdict = self.learner.resume(end - before)?;
@@ -227,6 +246,12 @@ impl<'a> BranchAndCut<'a> {
     }
 
     fn begin_run(&mut self, aim: Aim, is_new: bool) -> Result<(), Limit> {
+        self.last_work = match aim {
+            Aim::Tree | Aim::Declared => u64::MAX,
+            Aim::Dive | Aim::Restricted(_) => {
+                2 * self.work() + PATIENCE + PATIENCE_PER_VARIABLE * self.at_root.len() as u64
+            }
+        };
         let learner = &mut self.learner;
         match aim {
             Aim::Tree => {

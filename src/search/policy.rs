@@ -118,6 +118,11 @@ pub mod branch_and_cut {
     /// What a run is charged for each variable when it begins, and the share that a solution leaves.
     pub const WORK_PER_RUN: f64 = 20.0;
     pub const CHARGE_AFTER_SUCCESS: f64 = 0.8;
+    /// A run that only looks for solutions may take as much work as all before it, and this more.
+    pub const PATIENCE: u64 = 1 << 24;
+    pub const PATIENCE_PER_VARIABLE: u64 = 2000;
+    /// Without a solution there is no gap. This share of it counts as closed.
+    pub const CLOSED_WITHOUT_SOLUTION: f64 = 0.2;
     /// A run ends early once another search has closed this share of the gap.
     pub const OUTDATING_SHARE: f64 = 0.2;
 
@@ -132,6 +137,8 @@ pub mod restrictions {
     /// By kind: the share of the variables to set free at first. Then its change after a run.
     pub const FIRST_FRACTIONS: [f64; 4] = [0.05, 0.1, 0.3, 0.15];
     pub const GROWTH: f64 = 1.2;
+    /// With more variables than this, no more are set free at first.
+    pub const USUAL_VARIABLES: f64 = 5000.0;
     /// With at least this share of Booleans, no other variable is held.
     pub const MIN_BOOLEAN_SHARE: f64 = 0.1;
 
@@ -160,7 +167,7 @@ pub mod branching {
 
 pub mod relaxed {
     /// Its turns for each of the other searches'. Any model gets the first. The next are for a
-    /// wholly linear one: until the relaxation is solved, then at least, and in addition if it
+    /// wholly linear one: during its trial, then at least, and in addition if it
     /// closes the gap. The last is for any model whose gap it closes.
     const BASE_TURNS: f64 = 0.02;
     const TRIAL_TURNS: f64 = 6.0;
@@ -177,11 +184,10 @@ pub mod relaxed {
     pub const MIN_LISTED_LINEARITY: f64 = 0.9;
     pub const TURNS_BEFORE_LISTING: u64 = 8;
 
-    /// `closed` is the share of the gap that the relaxation has closed, once that is solved.
-    pub fn turns(linearity: f64, closed: Option<f64>) -> f64 {
-        let promise = linearity.powi(STEEPNESS);
-        let Some(closed) = closed else { return BASE_TURNS + promise * TRIAL_TURNS };
-        let if_linear = LINEAR_TURNS + LINEAR_EARNED_TURNS * closed * closed;
-        BASE_TURNS + promise * if_linear + EARNED_TURNS * closed.powi(STEEPNESS)
+    /// `closed` is the share of the gap that the relaxation has closed.
+    pub fn turns(linearity: f64, closed: f64, has_had_trial: bool) -> f64 {
+        let earned = LINEAR_TURNS + LINEAR_EARNED_TURNS * closed * closed;
+        let if_linear = if has_had_trial { earned } else { earned.max(TRIAL_TURNS) };
+        BASE_TURNS + linearity.powi(STEEPNESS) * if_linear + EARNED_TURNS * closed.powi(STEEPNESS)
     }
 }

@@ -197,10 +197,15 @@ const NEVER: f64 = f64::NEG_INFINITY;
 impl<'a> Engines<'a> {
     fn step(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
         if self.relaxed_credit <= 0.0 {
-            let closed =
-                self.relaxed.as_ref().and_then(|own| own.share_closed(exchange.best_cost()));
-            self.relaxed_credit += relaxed::turns(self.linearity, closed);
-            return self.step_without_relaxation(job, exchange);
+            let before = self.work_without_relaxation();
+            self.step_without_relaxation(job, exchange)?;
+            // One conflict in a very long sum can take several turns.
+            let turns = ((self.work_without_relaxation() - before) as f64 / TURN as f64).max(1.0);
+            let search = self.relaxed.as_ref();
+            let closed = search.map_or(0.0, |own| own.share_closed(exchange.best_cost()));
+            let has_had_trial = search.is_some_and(BranchAndCut::has_had_trial);
+            self.relaxed_credit += turns * relaxed::turns(self.linearity, closed, has_had_trial);
+            return Ok(());
         }
         let search = match &mut self.relaxed {
             Some(search) => search,
@@ -214,6 +219,11 @@ impl<'a> Engines<'a> {
             self.relaxed_credit -= (search.work() - before) as f64 / TURN as f64;
         }
         Ok(())
+    }
+
+    fn work_without_relaxation(&self) -> u64 {
+        let of_cores = self.cores.as_ref().map_or(0, |cores| cores.learner.engine.store.work);
+        self.optimiser.learner.engine.store.work + of_cores
     }
 
     fn step_without_relaxation(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {

@@ -25,13 +25,12 @@ pub struct Restrictions {
     fractions: [Fraction; 4],
 }
 
-impl Default for Restrictions {
-    fn default() -> Self {
-        Restrictions { fractions: FIRST_FRACTIONS.map(Fraction) }
-    }
-}
-
 impl Restrictions {
+    pub fn new(variables: usize) -> Self {
+        let shrinking = (USUAL_VARIABLES / variables as f64).min(1.0);
+        Restrictions { fractions: FIRST_FRACTIONS.map(|first| Fraction(first * shrinking)) }
+    }
+
     /// At the root.
     pub fn pick(&self, kind: Kind, at_root: &[Estimate], learner: &mut Learner) -> Vec<Lit> {
         let Learner { engine, activity, rng, .. } = learner;

@@ -5,6 +5,8 @@ use calamine::Reader;
 use crate::{Sandbox, snapshot};
 
 const QUICK: &str = "--threads 1 --work-limit 200000";
+/// For tests in which any valid timetable will do.
+const ROUGH: &str = "--threads 1 --work-limit 5000";
 
 impl Sandbox {
     pub(crate) fn append(&self, name: &str, rows: &str) {
@@ -120,7 +122,7 @@ fn bad_tables_name_their_place() {
 fn tables_as_people_save_them_give_the_same_timetable() {
     let sandbox = Sandbox::new();
     sandbox.replace("school/rooms.csv", "Gym", "Café");
-    let plan = |input: &str| sandbox.stdout(&format!("exams {input} {QUICK} --format csv"));
+    let plan = |input: &str| sandbox.stdout(&format!("exams {input} {ROUGH} --format csv"));
     let clean = plan("school");
 
     let mut workbook = rust_xlsxwriter::Workbook::new();
@@ -205,7 +207,7 @@ fn names_stay_text_and_read_back() {
         }
     }
     let solved = sandbox.json(&format!(
-        "exams school {QUICK} -o plan.csv -o plan.xlsx -o plan.html --with-students"
+        "exams school {ROUGH} -o plan.csv -o plan.xlsx -o plan.html --with-students"
     ));
     for file in ["plan.csv", "plan.xlsx"] {
         assert_eq!(

@@ -10,7 +10,7 @@ const QUICK: [&str; 5] = [
     "queens 9 --all",
     "queens 4..9 --count",
     "exams school --work-limit 1000",
-    "schedule workshop",
+    "schedule workshop --work-limit 1000",
     "solve magic.fzn -a",
 ];
 

@@ -39,9 +39,12 @@ fn an_ignored_signal_stays_ignored() {
 #[test]
 fn a_link_leads_to_its_target_even_before_that_is_there() {
     use std::os::unix::fs::symlink;
-    for args in
-        ["queens 6", "exams school --work-limit 1000", "schedule workshop", "solve magic.fzn"]
-    {
+    for args in [
+        "queens 6",
+        "exams school --work-limit 1000",
+        "schedule workshop --work-limit 1000",
+        "solve magic.fzn",
+    ] {
         let sandbox = Sandbox::new();
         fs::create_dir(sandbox.at("out")).unwrap();
         symlink("out/next.json", sandbox.at("link.json")).unwrap();

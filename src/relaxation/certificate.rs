@@ -24,8 +24,9 @@ impl Relaxation {
     fn combine(&mut self, multiples: Vec<f64>, of_objective: f64) -> WideSum {
         self.clock += 1;
         let total = of_objective + multiples.iter().map(|multiple| multiple.abs()).sum::<f64>();
-        // If nothing sensible comes of this, every multiple is zero.
-        let scale = Some(TOTAL_MULTIPLE / total).filter(|scale| scale.is_finite()).unwrap_or(0.0);
+        let scale = TOTAL_MULTIPLE / total;
+        // Multiples that cannot be scaled say nothing.
+        let scale = if scale.is_finite() { scale } else { 0.0 };
         for (active, multiple) in self.program.rows.iter_mut().zip(multiples) {
             let multiple = (multiple * scale) as i64;
             // An inequality cannot be turned round.

@@ -1,5 +1,5 @@
 //! How the relaxation speaks to the engine. A lemma is a sum of rows, and so an ordinary linear
-//! constraint. To propagate it once gives the bound on the cost, reduced-cost fixing, or a conflict.
+//! constraint. To propagate it once gives a bound on the cost, reduced-cost fixing or a conflict.
 
 use std::ops::Range;
 

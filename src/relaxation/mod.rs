@@ -38,6 +38,7 @@ const MAX_SLICES: usize = 20;
 const STEPS_PER_WORK: usize = 3;
 /// Floating point may put the cost this far too high.
 const CUTOFF_MARGIN: f64 = 0.01;
+
 /// What is known of the relaxation under the engine's present bounds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -207,7 +208,7 @@ impl Relaxation {
         matches!(self.state, State::Solved { .. })
     }
 
-    /// The rest is about the last solution, and is only advice.
+    /// The cost of the last solution. Like the rest of that, it is only advice.
     pub fn estimate(&self) -> f64 {
         self.program.cost()
     }

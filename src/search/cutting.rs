@@ -62,8 +62,8 @@ impl Cutting {
             }
             None => return Progress::Finished,
         };
-        // Without a good solution, the gap says nothing of what there is to gain.
         let gained = cost - series.first_cost;
+        // Without a good solution, the gap says nothing of what there is to gain.
         let at_stake = gap.min(MAX_STAKE * cost.abs().max(1.0));
         let is_idle = cost - series.cost < MIN_PROGRESS * at_stake;
         series.idle_rounds = if is_idle { series.idle_rounds + 1 } else { 0 };

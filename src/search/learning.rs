@@ -43,7 +43,7 @@ pub struct Learner<'a> {
     /// Replaces activity if the user chose an order.
     brancher: Option<Brancher>,
     pub declared: Declared,
-    /// The linear relaxation, if this search has one. It takes part in propagation, and chooses first.
+    /// The linear relaxation, if this search has one. It prunes, and it chooses first.
     pub guide: Option<Box<Guide>>,
     /// Whether the present run begins with the declared order, and whether every run must.
     pub follows_declared: bool,

@@ -94,7 +94,7 @@ pub mod cutting {
     /// The gap is taken to be no more than this share of the cost.
     pub const MAX_STAKE: f64 = 0.05;
 
-    /// A round is idle unless it closes this share of the gap. The first step of a series is.
+    /// A round is idle unless it closes this share of the gap. A series starts as after one.
     pub const MIN_PROGRESS: f64 = 0.02;
     pub const MAX_IDLE_ROUNDS: u32 = 2;
     pub const MAX_ROUNDS: u32 = 40;
@@ -115,7 +115,7 @@ pub mod branch_and_cut {
     pub const DIVE_CONFLICTS: u64 = 20;
     pub const RESTRICTED_CONFLICTS: u64 = 30;
 
-    /// What a run is charged for each variable when it begins, and the share that a solution leaves.
+    /// What a run is charged for each variable when it begins, and what a solution leaves.
     pub const WORK_PER_RUN: f64 = 20.0;
     pub const CHARGE_AFTER_SUCCESS: f64 = 0.8;
     /// A run that only looks for solutions may take as much work as all before it, and this more.
@@ -154,7 +154,7 @@ pub mod restrictions {
 pub mod branching {
     /// A smaller rise in cost counts as this, so that the other branch still matters.
     pub const MIN_GAIN: f64 = 1e-4;
-    /// A branch is tried until it has this many results, with these pivots, in this share of all work.
+    /// A branch is tried until it has this many results, with these pivots, in this share of work.
     pub const RELIABLE_COUNT: f64 = 2.0;
     pub const PROBING_PIVOTS: u32 = 20;
     pub const PROBING_SHARE: f64 = 0.3;
@@ -167,8 +167,8 @@ pub mod branching {
 
 pub mod relaxed {
     /// Its turns for each of the other searches'. Any model gets the first. The next are for a
-    /// wholly linear one: during its trial, then at least, and in addition if it
-    /// closes the gap. The last is for any model whose gap it closes.
+    /// wholly linear one: during its trial, then at least, and in addition if it closes the gap.
+    /// The last is for any model whose gap it closes.
     const BASE_TURNS: f64 = 0.02;
     const TRIAL_TURNS: f64 = 6.0;
     const LINEAR_TURNS: f64 = 0.3;

@@ -149,9 +149,10 @@ impl<'a> Solver<'a> {
             cores: None,
             core_credit: if has_cores { first_credit } else { NEVER },
             relaxed: None,
-            // A front end's own search is a better use of the time.
+            // Its first turn is paid for too, so that a short search never waits for it. A front
+            // end's own search is a better use of the time.
             relaxed_credit: if self.plug_in.is_none() {
-                first_credit + self.options.head_start
+                first_credit - 1.0 + self.options.head_start
             } else {
                 NEVER
             },

@@ -215,20 +215,20 @@ impl Propagate for AtMost {
                 for &other in &risen[..past.store.reversibles.get(*live) as usize] {
                     note(other);
                 }
+                raised.sort_unstable_by_key(|term| term.place);
             }
             None => (0..self.sum.terms.len() as u32).for_each(note),
         }
-        // Terms are left out while the excess lasts: the smallest first, or in a long sum the latest.
-        // The rest of it weakens the last that is needed.
-        let mut last: Option<&Raised> = None;
+        // Small terms are left out while the excess lasts, and the rest of it weakens the largest.
+        let mut largest: Option<&Raised> = None;
         for term in raised.iter().rev() {
             if term.gain <= excess {
                 excess -= term.gain;
-            } else if let Some(needed) = last.replace(term) {
-                why.push(needed.bound);
+            } else if let Some(smaller) = largest.replace(term) {
+                why.push(smaller.bound);
             }
         }
-        if let Some(&Raised { place, bound, .. }) = last {
+        if let Some(&Raised { place, bound, .. }) = largest {
             let (coefficient, _) = self.sum.terms[place as usize];
             why.push(bound.signed().at_least(bound.bound() - excess / coefficient));
         }

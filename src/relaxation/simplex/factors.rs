@@ -1,5 +1,5 @@
-//! The basis as a product L·U·E: sparse triangular factors, and an eta matrix for each column that
-//! has changed since (Dantzig and Orchard-Hays, 1954).
+//! The basis as a product L·U·E: sparse triangular factors, and an eta matrix for each column
+//! that has changed since (Dantzig and Orchard-Hays, 1954).
 
 use super::etas::{Entry, Etas};
 use super::markowitz::Elimination;

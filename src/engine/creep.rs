@@ -101,7 +101,6 @@ impl Total {
 
 impl Engine {
     /// Does nothing unless the last change is part of a creep. It needs reasons, and so learning.
-    #[cold]
     pub(super) fn cut_creep_short(&mut self) -> Fallible {
         let Some(last) = self.store.changes().checked_sub(1) else { return Ok(()) };
         if !self.store.is_learning() || !self.has_risen(last, MIN_RISES) {

@@ -94,7 +94,9 @@ impl Engine {
         self.progress.heard = (0..variables).map(|v| any_clause || self.listeners(v) > 0).collect();
         for signed in self.edges.topological_order() {
             self.infeasible |= self.bound_rose(signed, UNSEEN).is_err();
-            self.poll()?;
+            if self.is_poll_due() {
+                self.poll()?;
+            }
         }
         for var in 0..variables {
             if self.store.words[var].is_power_of_two() {
@@ -132,8 +134,8 @@ impl Engine {
                 self.progress.removals += 1;
                 self.values_removed(removal)?;
             }
-            if self.poll()? {
-                self.cut_creep_short()?;
+            if self.is_poll_due() {
+                self.poll_while_propagating()?;
             }
             if self.progress.changes < self.store.trail.len() {
                 self.next_change()?;
@@ -151,19 +153,29 @@ impl Engine {
         }
     }
 
-    /// Now and then, looks at the limits. Returns whether it did.
+    /// Counts a step.
     #[inline]
-    fn poll(&mut self) -> Result<bool, Limit> {
-        let is_due = self.store.work >= self.progress.next_poll;
-        if is_due {
-            self.interrupt.check()?;
-            if self.store.trail.len().max(self.store.reasons.len() / 8) > MAX_TRAIL {
-                return Err(Limit::Memory);
-            }
-            self.progress.next_poll = self.store.work + WORK_BETWEEN_POLLS;
-        }
+    fn is_poll_due(&mut self) -> bool {
         self.store.work += 1;
-        Ok(is_due)
+        self.store.work > self.progress.next_poll
+    }
+
+    /// Looks at the limits.
+    fn poll(&mut self) -> Result<(), Limit> {
+        self.interrupt.check()?;
+        if self.store.trail.len().max(self.store.reasons.len() / 8) > MAX_TRAIL {
+            return Err(Limit::Memory);
+        }
+        self.progress.next_poll = self.store.work + WORK_BETWEEN_POLLS;
+        Ok(())
+    }
+
+    /// Kept apart, so that the loop stays small.
+    #[cold]
+    #[inline(never)]
+    fn poll_while_propagating(&mut self) -> Result<(), Halt> {
+        self.poll()?;
+        Ok(self.cut_creep_short()?)
     }
 
     /// Passes on the next raised bound, unless a later change raises it further.

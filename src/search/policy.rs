@@ -184,6 +184,12 @@ pub mod relaxed {
     pub const MIN_LISTED_LINEARITY: f64 = 0.9;
     pub const TURNS_BEFORE_LISTING: u64 = 8;
 
+    /// The turns that it is owed at first. Its loading and its first turn are paid for in advance,
+    /// so that a short search never waits for it.
+    pub fn first_credit(loading_turns: f64, head_start: f64) -> f64 {
+        head_start - loading_turns - 1.0
+    }
+
     /// `closed` is the share of the gap that the relaxation has closed.
     pub fn turns(linearity: f64, closed: f64, has_had_trial: bool) -> f64 {
         let earned = LINEAR_TURNS + LINEAR_EARNED_TURNS * closed * closed;

@@ -140,19 +140,18 @@ impl<'a> Solver<'a> {
         } else {
             neighbourhoods::MINOR_SHARE
         };
-        let first_credit = -learner.loading_turns();
+        let loading_turns = learner.loading_turns();
         // They would not keep to a declared order.
         let has_cores = is_sum && thread == 0 && !learner.is_strict;
         Ok(Engines {
             optimiser: Optimiser::new(learner, thread, neighbourhood_share),
             thread,
             cores: None,
-            core_credit: if has_cores { first_credit } else { NEVER },
+            core_credit: if has_cores { -loading_turns } else { NEVER },
             relaxed: None,
-            // Its first turn is paid for too, so that a short search never waits for it. A front
-            // end's own search is a better use of the time.
+            // A front end's own search is a better use of the time.
             relaxed_credit: if self.plug_in.is_none() {
-                first_credit - 1.0 + self.options.head_start
+                relaxed::first_credit(loading_turns, self.options.head_start)
             } else {
                 NEVER
             },

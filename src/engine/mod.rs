@@ -139,6 +139,10 @@ impl Engine {
         }
         lits.sort_unstable_by_key(|lit| (lit.signed(), lit.bound()));
         lits.dedup_by_key(|lit| lit.signed());
+        // The two sides of one variable are neighbours, and may cover all its values.
+        if lits.array_windows().any(|&[a, b]| a.signed() == -b.signed() && b <= !a) {
+            return;
+        }
         match lits[..] {
             [] => self.infeasible = true,
             [only] => self.assert(only),

@@ -2,6 +2,7 @@
 //! from it, and propagators run when it is drained.
 
 use super::representation::Removal;
+use super::store::NO_CHANGE;
 use super::{Engine, Failure, Fallible, Limit};
 use crate::literal::{MAX_VALUE, Signed, View};
 
@@ -184,13 +185,16 @@ impl Engine {
         self.progress.changes += 1;
         let change = &self.store.trail[position];
         let signed = change.lit.signed();
+        let mut old_bound = change.old_bound;
         let skipped = &mut self.progress.skipped[signed.index()];
-        let old_bound = change.old_bound.min(*skipped);
+        // Most changes are the only one of a Boolean, and need not wait for that memory.
+        if change.previous != NO_CHANGE {
+            old_bound = old_bound.min(std::mem::replace(skipped, NONE_SKIPPED));
+        }
         if self.store.latest[signed.index()] as usize != position {
             *skipped = old_bound;
             return Ok(());
         }
-        *skipped = NONE_SKIPPED;
         self.bound_rose(signed, old_bound)
     }
 

@@ -1,5 +1,7 @@
 //! The bounds of every variable, and the trail that undoes and explains their changes.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 
 use super::representation::{Holes, Removal, Sparse};
@@ -304,14 +306,20 @@ impl Store {
         self.levels.iter().map(|level| self.trail[level.changes].lit).collect()
     }
 
+    /// Puts back the bounds from before the last changes, which stay on the trail until `backtrack`.
     #[inline]
-    pub(super) fn backtrack(&mut self, level: usize) {
-        let Some(&start) = self.levels.get(level) else { return };
-        for change in self.trail[start.changes..].iter().rev() {
+    pub(super) fn rewind(&mut self, positions: Range<usize>) {
+        for change in self.trail[positions].iter().rev() {
             let index = change.lit.signed().index();
             self.lower[index] = change.old_bound;
             self.latest[index] = change.previous;
         }
+    }
+
+    #[inline]
+    pub(super) fn backtrack(&mut self, level: usize) {
+        let Some(&start) = self.levels.get(level) else { return };
+        self.rewind(start.changes..self.trail.len());
         self.trail.truncate(start.changes);
         self.restore_removals(start.removals);
         self.reasons.truncate(start.reasons);

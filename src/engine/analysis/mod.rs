@@ -3,58 +3,22 @@
 //! A failure comes with true literals that caused it. While more than one of them is from the
 //! latest level, the last to become true is replaced by its reason. The one that is left is the
 //! first unique implication point. A literal is a bound, so several may stem from one change, and
-//! only the strongest counts. Last, literals that the others imply are dropped (Sörensson and
-//! Biere, 2009).
+//! only the strongest counts. Last, the nogood is shortened.
 
-use std::collections::HashSet;
+mod nogood;
+mod shortening;
+
+use std::collections::BinaryHeap;
+
+pub use nogood::Nogood;
 
 use super::store::Deferral;
 use super::{Engine, Limit, Reason, Store};
 use crate::literal::Lit;
 
+/// With more changes than this for each variable, bounds have crept.
+const CHANGES_PER_VARIABLE: usize = 4;
 const LONG_TRAIL: usize = 1 << 14;
-
-/// Literals that cannot all be true. The first is the only one from the latest level, and the
-/// second is from the next latest.
-#[derive(Default)]
-pub struct Nogood {
-    pub lits: Vec<Lit>,
-    /// The level at which all but the first are true.
-    pub level: usize,
-    /// The number of levels that the literals come from.
-    pub glue: u16,
-}
-
-impl Nogood {
-    /// Forbids the decisions of all levels together, for good. `None` if there are none.
-    pub fn of_decisions(decisions: &[Lit]) -> Option<Self> {
-        decisions.last()?;
-        let mut levels: Vec<usize> = (0..decisions.len()).rev().collect();
-        // A later decision on the same bound implies the earlier one.
-        let mut seen = HashSet::new();
-        levels.retain(|&level| seen.insert(decisions[level].signed()));
-        let lits = levels.iter().map(|&level| decisions[level]).collect();
-        Some(Nogood { lits, level: levels.get(1).map_or(0, |level| level + 1), glue: 0 })
-    }
-
-    /// The plainest nogood for a failure on this level: its decision, and all that was decided or
-    /// assumed before.
-    fn of_decisions_up_to(store: &Store, level: u32) -> Self {
-        let own = store.changes_above(level as usize - 1)[0];
-        let earlier = store.changes_above(0).iter().take_while(|change| change.level < level);
-        let mut changes =
-            Vec::from_iter(earlier.filter(|change| change.reason == Reason::Decision));
-        changes.push(&own);
-        changes.reverse();
-        let mut seen = HashSet::new();
-        changes.retain(|change| seen.insert(change.lit.signed()));
-        Nogood {
-            lits: changes.iter().map(|change| change.lit).collect(),
-            level: changes.get(1).map_or(0, |second| second.level as usize),
-            glue: level.try_into().unwrap_or(u16::MAX),
-        }
-    }
-}
 
 impl Engine {
     /// Adds literals that were true before trail position `position` and imply `lit`.
@@ -130,7 +94,6 @@ struct Mark {
 }
 
 const UNMARKED: Mark = Mark { needed: i64::MIN, implied: i64::MIN, not_implied: false };
-const MAX_MINIMISATION_DEPTH: usize = 24;
 /// The most literals of reasons that one analysis reads. A sum of n terms can be the reason for n
 /// changes, and n² would be too many.
 const MAX_READ: usize = 1 << 21;
@@ -145,6 +108,9 @@ pub struct Analyser {
     earlier: Vec<usize>,
     /// By signed variable: the position of its strongest literal in the nogood, plus one.
     strongest: Vec<u32>,
+    /// The earlier literals that the nogood keeps, and those still to trace to a common cause.
+    kept: Vec<(usize, Lit)>,
+    open: BinaryHeap<(usize, Lit)>,
     /// A stack of reasons being read.
     why: Vec<Lit>,
     /// The literals of reasons that this analysis has read.
@@ -170,6 +136,9 @@ impl Analyser {
             return Ok(false);
         };
         let level = store.trail[position].level;
+        // A past bound is found by going back through the later ones, so many of those are undone.
+        let has_crept = store.trail.len() > CHANGES_PER_VARIABLE * store.variables();
+        let mut rewound = store.trail.len();
         // The needed changes of that level which are not yet replaced by their reasons.
         let mut unresolved = 0;
         // Each round takes in one reason, and then picks the latest needed change to replace.
@@ -200,6 +169,10 @@ impl Analyser {
             }
             if let Reason::Clause(clause) = reason {
                 engine.clauses.mark_used(clause);
+            }
+            if has_crept {
+                engine.store.rewind(position..rewound);
+                rewound = position;
             }
             engine.poll_if_trail_is_long()?;
             engine.explain(lit, reason, position, &mut self.why);
@@ -261,91 +234,5 @@ impl Analyser {
     fn needed_at(&self, store: &Store, position: usize) -> (Lit, Reason) {
         let change = &store.trail[position];
         (change.lit.signed().at_least(self.marks[position].needed), change.reason)
-    }
-
-    /// Builds the nogood from `first` and those of the earlier literals that it cannot do without.
-    fn finish(&mut self, engine: &mut Engine, first: Lit) {
-        let store = &engine.store;
-        let mut earlier = std::mem::take(&mut self.earlier);
-        earlier.sort_unstable_by(|a, b| b.cmp(a));
-        // Keeps the strongest literal of each signed variable, and notes their levels, modulo 64.
-        let mut levels = 0u64;
-        earlier.retain(|&position| {
-            let change = &store.trail[position];
-            let strongest = &mut self.strongest[change.lit.signed().index()];
-            let keep = *strongest == 0 && change.lit.signed() != first.signed();
-            if keep {
-                *strongest = position as u32 + 1;
-                levels |= 1 << (change.level % 64);
-            }
-            keep
-        });
-
-        self.nogood.lits.clear();
-        self.nogood.lits.push(first);
-        (self.nogood.level, self.nogood.glue) = (0, 1);
-        let marked_before = self.marked.len();
-        for block in earlier.chunk_by(|&a, &b| store.trail[a].level == store.trail[b].level) {
-            let before = self.nogood.lits.len();
-            for &position in block {
-                let (lit, _) = self.needed_at(store, position);
-                if !self.is_implied(engine, lit, position, levels, 0) {
-                    self.nogood.lits.push(lit);
-                }
-            }
-            if self.nogood.lits.len() > before {
-                self.nogood.level = self.nogood.level.max(store.trail[block[0]].level as usize);
-                self.nogood.glue = self.nogood.glue.saturating_add(1);
-            }
-        }
-        for &position in &earlier {
-            self.strongest[store.trail[position].lit.signed().index()] = 0;
-        }
-        self.earlier = earlier;
-        engine.store.work += 12 * (self.marked.len() - marked_before) as u64;
-    }
-
-    /// Whether `lit` follows from literals of the nogood that come before `position`. Looking only
-    /// backwards keeps two literals from being dropped for each other.
-    fn is_implied(
-        &mut self,
-        engine: &Engine,
-        lit: Lit,
-        position: usize,
-        levels: u64,
-        depth: usize,
-    ) -> bool {
-        let store = &engine.store;
-        let mark = self.marks[position];
-        let change = &store.trail[position];
-        if mark.implied >= lit.bound() {
-            return true;
-        }
-        // A change on a level that the nogood lacks leads back to that level's decision.
-        let hopeless = change.reason == Reason::Decision || levels >> (change.level % 64) & 1 == 0;
-        if hopeless || mark.not_implied || depth > MAX_MINIMISATION_DEPTH || self.read > MAX_READ {
-            return false;
-        }
-        let start = self.why.len();
-        engine.explain(lit, change.reason, position, &mut self.why);
-        self.read += self.why.len() - start;
-        let implied = (start..self.why.len()).all(|place| {
-            let cause = self.why[place];
-            let strongest = (self.strongest[cause.signed().index()] as usize).wrapping_sub(1);
-            let is_in_nogood =
-                strongest < position && self.marks[strongest].needed >= cause.bound();
-            is_in_nogood
-                || store
-                    .position_of(cause)
-                    .is_none_or(|at| self.is_implied(engine, cause, at, levels, depth + 1))
-        });
-        self.why.truncate(start);
-        self.marked.push(position);
-        if implied {
-            self.marks[position].implied = lit.bound();
-        } else {
-            self.marks[position].not_implied = true;
-        }
-        implied
     }
 }

@@ -56,8 +56,9 @@ pub use io::report::Summary;
 pub use literal::MAX_VALUE;
 pub use model::global::*;
 pub use model::{
-    Bool, Condition, Domain, Error, Expr, Mistake, Model, Origin, Pick, Rule, Select, Solution,
-    Task, Var, all_of, any_of, cumulative, disjunctive, element, max, min, sum,
+    Automaton, Bool, Condition, Domain, Error, Expr, Mistake, Model, Origin, Pick, Rectangle, Rule,
+    Select, Solution, Task, Var, all_of, any_of, cumulative, disjunctive, element, max, min,
+    no_overlap, regular, sum,
 };
 pub use search::{
     Conflict, Count, Event, Exchange, Method, Observer, Order, Outcome, Progress, Solutions,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::expr::exprs;
-use super::{Condition, Error, Expr};
+use super::{Automaton, Condition, Error, Expr};
 use crate::engine::Propagator;
 
 pub(crate) type Test = dyn Fn(&[i64]) -> bool + Send + Sync;
@@ -20,6 +20,7 @@ pub(crate) enum Global {
         may_skip: bool,
     },
     Table(Arc<[Vec<i64>]>),
+    Regular(Automaton),
     /// The arguments are the capacity, and then each `Usage`. A task that may not pause is known
     /// to end at its start plus its duration.
     Cumulative {
@@ -36,6 +37,7 @@ impl Global {
             Global::AllDifferent => are_different(values),
             Global::Circuit { may_skip } => is_circuit(values, *may_skip),
             Global::Table(rows) => rows.iter().any(|row| row == values),
+            Global::Regular(automaton) => automaton.accepts(values),
             Global::Cumulative { .. } => is_within_capacity(values),
             Global::Predicate(test) => test(values),
             Global::Custom(propagator) => propagator.holds(values),
@@ -82,25 +84,28 @@ impl<T: Copy> Usage<T> {
     }
 }
 
+impl Usage<i64> {
+    /// In order of time: each change of the load, and the load after it.
+    pub(crate) fn loads(values: &[i64]) -> impl Iterator<Item = (i64, i64)> {
+        let users = Usage::all(values).filter(|task| task.active == 1 && task.demand > 0);
+        let steps = users.flat_map(|task| [(task.start, task.demand), (task.end, -task.demand)]);
+        let mut steps = Vec::from_iter(steps);
+        // At equal times, ends sort first.
+        steps.sort_unstable();
+        steps.into_iter().scan(0, |load, (_, change)| {
+            *load += change;
+            Some((change, *load))
+        })
+    }
+}
+
 fn is_within_capacity(values: &[i64]) -> bool {
     let capacity = values[0];
-    let mut steps = vec![];
-    for task in Usage::all(values).filter(|task| task.active == 1) {
-        if task.duration < 1 || task.end < task.start + task.duration {
-            return false;
-        }
-        if task.demand > 0 {
-            steps.extend([(task.start, task.demand), (task.end, -task.demand)]);
-        }
-    }
-    // At equal times, ends sort first.
-    steps.sort_unstable();
-    let mut load = 0;
-    let fits = |&(_, change): &(i64, i64)| {
-        load += change;
-        load <= capacity
-    };
-    capacity >= 0 && steps.iter().all(fits)
+    let is_long_enough =
+        |task: Usage<i64>| task.duration >= 1 && task.end >= task.start + task.duration;
+    capacity >= 0
+        && Usage::all(values).filter(|task| task.active == 1).all(is_long_enough)
+        && Usage::loads(values).all(|(_, load)| load <= capacity)
 }
 
 /// No two of the items are equal. An item may have an offset, as in `column + row`.
@@ -162,14 +167,40 @@ pub fn table(
     items: impl IntoIterator<Item = impl Into<Expr>>,
     rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
 ) -> Condition {
-    let args = exprs(items);
-    let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
-    match rows.iter().position(|row| row.len() != args.len()) {
-        Some(row) => {
-            let (length, expected) = (rows[row].len(), args.len());
-            Condition::invalid(Error::RaggedTable { row, length, expected })
+    Table::new(rows).contains(items)
+}
+
+/// The rows of a [`table`], for several constraints to share. A clone shares them too.
+///
+/// ```
+/// # use csp::*;
+/// # let mut model = Model::new();
+/// let may_follow = Table::new([[0, 0], [0, 1], [1, 0]]);
+/// for pair in model.ints(4, 0..=1).windows(2) {
+///     model.require(may_follow.contains(pair));
+/// }
+/// assert_eq!(model.solver().count()?.total, Some(8));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table(Arc<[Vec<i64>]>);
+
+impl Table {
+    /// A table of these rows.
+    pub fn new(rows: impl IntoIterator<Item = impl AsRef<[i64]>>) -> Self {
+        Table(rows.into_iter().map(|row| row.as_ref().to_vec()).collect())
+    }
+
+    /// The items, in order, equal one of the rows.
+    pub fn contains(&self, items: impl IntoIterator<Item = impl Into<Expr>>) -> Condition {
+        let (args, Table(rows)) = (exprs(items), self);
+        match rows.iter().position(|row| row.len() != args.len()) {
+            Some(row) => {
+                let (length, expected) = (rows[row].len(), args.len());
+                Condition::invalid(Error::RaggedTable { row, length, expected })
+            }
+            None => Condition::global(Global::Table(rows.clone()), args),
         }
-        None => Condition::global(Global::Table(rows.into()), args),
     }
 }
 

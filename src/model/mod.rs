@@ -1,6 +1,7 @@
 //! What users write: variables, expressions, conditions, named rules and an objective. `flatten`
 //! turns that into the flat model of `flat`, which is what gets solved.
 
+mod automaton;
 mod bounds;
 mod branching;
 mod condition;
@@ -12,6 +13,7 @@ mod function;
 pub mod global;
 mod helpers;
 mod operators;
+mod rectangle;
 mod solution;
 mod sum;
 mod task;
@@ -20,6 +22,7 @@ mod variable;
 use std::panic::Location;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+pub use automaton::{Automaton, regular};
 pub(crate) use bounds::{Bounds, Infeasible};
 pub(crate) use branching::Branching;
 pub use branching::{Pick, Select};
@@ -31,6 +34,7 @@ pub(crate) use flatten::Purpose;
 pub(crate) use function::Function;
 pub(crate) use global::{Global, Usage};
 pub(crate) use helpers::Helpers;
+pub use rectangle::{Rectangle, no_overlap};
 pub use solution::Solution;
 pub(crate) use sum::{Comparison, Reduced, Sum};
 pub use task::{Task, cumulative, disjunctive};

@@ -50,9 +50,14 @@ pub fn apply(bounds: &mut Bounds, Constraint { kind, guard, .. }: &Constraint) -
         Kind::Global(Global::Table(rows), args) if bounds.is_true(guard) => {
             for (column, &view) in args.iter().enumerate() {
                 if !bounds.is_in_range(view) {
-                    let cells = || rows.iter().map(|row| i128::from(row[column]));
-                    let (min, max) = cells().min().zip(cells().max()).ok_or(Infeasible)?;
-                    bounds.narrow(view, min, max)?;
+                    narrow_to(bounds, view, || rows.iter().map(|row| row[column]))?;
+                }
+            }
+        }
+        Kind::Global(Global::Regular(automaton), args) if bounds.is_true(guard) => {
+            for &view in args {
+                if !bounds.is_in_range(view) {
+                    narrow_to(bounds, view, || automaton.transitions().map(|(_, value, _)| value))?;
                 }
             }
         }
@@ -63,6 +68,15 @@ pub fn apply(bounds: &mut Bounds, Constraint { kind, guard, .. }: &Constraint) -
         }
     }
     Ok(())
+}
+
+fn narrow_to<I: Iterator<Item = i64>>(
+    bounds: &mut Bounds,
+    view: View,
+    values: impl Fn() -> I,
+) -> Narrowed {
+    let (min, max) = values().min().zip(values().max()).ok_or(Infeasible)?;
+    bounds.narrow(view, min.into(), max.into())
 }
 
 fn clause(bounds: &mut Bounds, lits: impl IntoIterator<Item = Lit>) -> Narrowed {

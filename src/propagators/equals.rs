@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::engine::{Cost, Fallible, Propagate, Store, Wake};
-use crate::literal::{Lit, LowerBounds, View};
+use crate::literal::{Lit, LowerBounds, MAX_VALUE, View};
 
 impl Builder<'_> {
     /// The literal for `view = value`. It is made on demand, however wide the domain.
@@ -32,14 +32,42 @@ impl Builder<'_> {
         store.is_learning() && (store.tracks_values(view) || store.width(view.signed) < 2)
     }
 
-    /// Under `guard`, either view has a value only if the other has it.
-    pub(super) fn post_same_values(&mut self, left: View, right: View, guard: Lit) {
+    /// Under `guard`, either view has a value only if the other has it. Returns false, and posts
+    /// nothing, if their bounds would say as much.
+    pub(super) fn post_same_values(&mut self, left: View, right: View, guard: Lit) -> bool {
+        let store = &self.engine.store;
+        if [left, right].iter().all(|view| store.width(view.signed) <= 1) {
+            return false;
+        }
+        for (fixed, other) in [(left, right), (right, left)] {
+            if let Some(value) = self.engine.store.value(fixed) {
+                let equal = self.equals(other, value);
+                self.engine.add_clause([!guard, equal]);
+                return true;
+            }
+        }
         for (from, to) in [(left, right), (right, left)] {
             for value in Vec::from_iter(self.engine.store.values(from)) {
                 let lits = [!guard, !self.equals(from, value), self.equals(to, value)];
                 self.engine.add_clause(lits);
             }
         }
+        true
+    }
+
+    /// Requires `guard →` the view has one of these values, which are in order.
+    pub(super) fn restrict(&mut self, view: View, values: impl Iterator<Item = i64>, guard: Lit) {
+        let engine = &mut *self.engine;
+        let mut below = -MAX_VALUE - 1;
+        for value in values {
+            engine.add_clause([!guard, view.at_most(below), view.at_least(value)]);
+            for missing in view.steps((below + 1).max(engine.store.min(view)), value - 1) {
+                let Some(equal) = engine.store.value_literal(view, missing) else { break };
+                engine.add_clause([!guard, !equal]);
+            }
+            below = value;
+        }
+        engine.add_clause([!guard, view.at_most(below)]);
     }
 
     /// Requires `guard → view ≠ value`.

@@ -313,7 +313,7 @@ impl Loader<'_> {
             Kind::Global(global, args) => {
                 let args = self.views(args);
                 self.note(guard, || Kind::Global(global.clone(), args[..].into()));
-                self.builder.post_global(global, &args, guard);
+                self.builder.post_global(global, &args, guard)?;
             }
             Kind::NotGlobal(global, args) => {
                 let args = self.views(args);

@@ -14,6 +14,7 @@ mod load;
 mod maximum;
 mod negation;
 mod product;
+mod regular;
 mod structure;
 mod supports;
 mod table;
@@ -28,15 +29,17 @@ use crate::model::{Error, Function, Global};
 
 impl Builder<'_> {
     /// Requires `guard → global(args)`.
-    fn post_global(&mut self, global: &Global, args: &[View], guard: Lit) {
+    fn post_global(&mut self, global: &Global, args: &[View], guard: Lit) -> Result<(), Error> {
         match global {
             Global::AllDifferent => all_different::post(self, args, guard),
             Global::Circuit { may_skip } => circuit::post(self, args, *may_skip, guard),
             Global::Table(rows) => table::post(self, args, rows, guard),
+            Global::Regular(automaton) => regular::post(self, args, automaton, guard)?,
             Global::Cumulative { may_pause } => tasks::post(self, args, may_pause, guard),
             Global::Predicate(test) => custom::post_test(self, args, test.clone(), guard),
             Global::Custom(propagator) => custom::post(self, args, propagator.clone(), guard),
         }
+        Ok(())
     }
 
     /// Requires `guard → result = function(args)`. Presolve has given `result` its range.

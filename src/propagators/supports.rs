@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Builder;
-use crate::literal::{Lit, MAX_VALUE, View};
+use crate::literal::{Lit, View};
 
 /// A variable gets a literal for every value unless its width is this many times those listed.
 const MAX_WIDTH_PER_VALUE: i64 = 4;
@@ -27,14 +27,9 @@ pub fn post_supports(
     if builder.width(view) < MAX_WIDTH_PER_VALUE * supports.len() as i64 {
         builder.track_values(view, supports.len());
     }
+    builder.restrict(view, supports.keys().copied(), Lit::TRUE);
     let engine = &mut *builder.engine;
-    let mut below = -MAX_VALUE - 1;
     for (value, lits) in supports {
-        engine.add_clause([view.at_most(below), view.at_least(value)]);
-        for missing in view.steps((below + 1).max(engine.store.min(view)), value - 1) {
-            let Some(equal) = engine.store.value_literal(view, missing) else { break };
-            engine.assert(!equal);
-        }
         let facts = match engine.store.value_literal(view, value) {
             Some(equal) => vec![equal],
             None => vec![view.at_least(value), view.at_most(value)],
@@ -45,7 +40,5 @@ pub fn post_supports(
             }
         }
         engine.add_clause(facts.iter().map(|&fact| !fact).chain(lits));
-        below = value;
     }
-    engine.assert(view.at_most(below));
 }

@@ -114,6 +114,15 @@ impl<'a> Encoder<'a> {
         boolean
     }
 
+    /// A new variable with a literal for each of so many values, from 0.
+    pub fn new_label(&mut self, values: usize) -> View {
+        let label = self.builder.engine.new_variable(0, values as i64 - 1);
+        if values > 2 {
+            self.builder.engine.track_all_values(label.var());
+        }
+        label
+    }
+
     /// A new Boolean for each row, which is 1 just when the views have its values. They must have
     /// those of some row.
     pub fn select_row(&mut self, views: &[View], rows: &BTreeSet<&Vec<i64>>) -> Vec<View> {

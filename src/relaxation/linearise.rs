@@ -8,7 +8,7 @@ use super::cuts::Circuit;
 use super::encoding::{Encoder, Terms, constant, terms_of};
 use super::row::Source;
 use crate::literal::{Lit, View};
-use crate::model::{Comparison, Function, Global, Kind, Sum};
+use crate::model::{Automaton, Comparison, Function, Global, Kind, Sum};
 
 /// Each item of an `element` is tied to the result by two rows, if there are no more than this.
 /// If the result has two values at most, they always are: those rows are then strong.
@@ -18,6 +18,12 @@ pub const MAX_TABLE_ROWS: usize = 200;
 const MAX_SELECTORS: usize = 50_000;
 /// A variable's values are taken one by one only if it has no more than this.
 const MAX_VALUES: u64 = 1 << 12;
+
+/// Whether it is small enough to give rows.
+pub fn has_rows(automaton: &Automaton) -> bool {
+    (1..=MAX_TABLE_ROWS).contains(&automaton.states())
+        && automaton.transitions().nth(MAX_TABLE_ROWS).is_none()
+}
 
 impl Encoder<'_> {
     /// Adds rows for `guard → kind`. A circuit has too many, so the rest are found as cuts.
@@ -41,6 +47,9 @@ impl Encoder<'_> {
             }
             Kind::Global(Global::Table(rows), args) if self.store().is_true(guard) => {
                 self.table(args, rows)
+            }
+            Kind::Global(Global::Regular(automaton), word) if self.store().is_true(guard) => {
+                self.regular(word, automaton)
             }
             Kind::Global(..) | Kind::NotGlobal(..) => {}
             Kind::Function { function, args, result } => {
@@ -120,8 +129,28 @@ impl Encoder<'_> {
         Some(circuit)
     }
 
-    /// One row is selected, and a variable has a value just when that row does. For the tables of
-    /// an automaton's steps, that is a flow through its states.
+    /// A table of transitions for each letter makes a flow through the states.
+    fn regular(&mut self, word: &[View], automaton: &Automaton) {
+        if !has_rows(automaton) {
+            return;
+        }
+        let row = |(from, value, to)| vec![from as i64, value, to as i64];
+        let mut rows = Vec::from_iter(automaton.transitions().map(row));
+        let mut state = View::constant(automaton.start as i64);
+        for (place, &letter) in word.iter().enumerate() {
+            if self.selectors > MAX_SELECTORS {
+                return;
+            }
+            if place + 1 == word.len() {
+                rows.retain(|row| automaton.is_final(row[2] as usize));
+            }
+            let next = self.new_label(automaton.states());
+            self.table(&[state, letter, next], &rows);
+            state = next;
+        }
+    }
+
+    /// One row is selected, and a variable has a value just when that row does.
     fn table(&mut self, args: &[View], rows: &[Vec<i64>]) {
         if rows.len() > MAX_TABLE_ROWS || self.selectors > MAX_SELECTORS {
             return;

@@ -1,6 +1,6 @@
 //! How much of a model its relaxation would capture, judged without building it.
 
-use super::linearise::MAX_TABLE_ROWS;
+use super::linearise::{MAX_TABLE_ROWS, has_rows};
 use crate::literal::{Lit, LowerBounds};
 use crate::model::{Comparison, Constraint, Flat, Function, Global, Guard, Kind};
 
@@ -48,6 +48,7 @@ fn fit(Constraint { kind, guard, .. }: &Constraint, flat: &Flat) -> Fit {
         Kind::Global(Global::Table(rows), _) if has_cost && rows.len() <= MAX_TABLE_ROWS => {
             Fit::Fair
         }
+        Kind::Global(Global::Regular(automaton), _) if has_cost && has_rows(automaton) => Fit::Fair,
         Kind::Global(..) => Fit::Poor,
         Kind::Function { function, args, result } => match function {
             Function::Element if args[1..].iter().all(|item| bounds.width(item.signed) == 0) => {

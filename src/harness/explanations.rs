@@ -17,7 +17,7 @@ const DIVES: usize = 12;
 /// The most assignments against which one constraint's reasons are checked.
 const MAX_WITNESSES: usize = 60;
 /// These pass over some changes on purpose, where running would seldom pay.
-const LAZY: [&str; 4] = ["Distinct", "NotZero", "HallSets", "TimeTable"];
+const LAZY: [&str; 5] = ["Distinct", "Energy", "NotZero", "HallSets", "TimeTable"];
 
 fn propagates(engine: &mut Engine) -> bool {
     Halt::survived(engine.propagate()).unwrap()

@@ -195,11 +195,11 @@ macro_rules! properties {
 
 properties! {
     comparison: Comparison [], linear: Linear ["AtMost", "NotZero"],
-    all_different: AllDifferent ["Distinct", "HallSets"], table: Table ["Table"],
+    all_different: AllDifferent ["::Distinct", "LiteralDistinct", "HallSets"], table: Table ["Table"],
     predicate: Predicate ["Custom"], custom: Custom ["Custom"], logic: Logic [],
     extremum: Extremum ["Maximum"], element: Element ["Element"], product: Product ["Multiply"],
     division: Division ["Multiply"], precedence: Precedence [],
-    disjunctive: Disjunctive ["EdgeFinding", "TimeTable"], cumulative: Cumulative ["TimeTable"],
+    disjunctive: Disjunctive ["EdgeFinding", "TimeTable"], cumulative: Cumulative ["TimeTable", "Energy"],
     circuit: Circuit ["Paths"], definition: Definition [], program: Program ["AtMost"],
     cases: Cases []
 }

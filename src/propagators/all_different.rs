@@ -24,6 +24,13 @@ pub fn post(builder: &mut Builder, views: &[View], guard: Lit) {
         }
         return;
     }
+    if let Some(takers) = Takers::of(&engine.store, views).map(Arc::new) {
+        for (member, &view) in (0..).zip(views) {
+            let distinct = LiteralDistinct { takers: takers.clone(), view, member };
+            engine.add_propagator(distinct, Cost::Low, guard, [Wake::Fixed(view)]);
+        }
+        return;
+    }
     let views: Arc<[View]> = views.into();
     for (member, &view) in views.iter().enumerate() {
         let distinct = Distinct { views: views.clone(), member };
@@ -126,6 +133,49 @@ impl Propagate for Distinct {
         let others = self.views[..self.member].iter().chain(&self.views[self.member + 1..]);
         for &other in others {
             store.remove(other, value, |store, why| store.explain_value(member, why))?;
+        }
+        Ok(())
+    }
+}
+
+/// For each value from `least` on: the members that can take it, each with its literal for that.
+struct Takers {
+    least: i64,
+    by_value: Vec<Vec<(u32, Lit)>>,
+}
+
+impl Takers {
+    /// Only with learning, and if each value has a literal.
+    fn of(store: &Store, views: &[View]) -> Option<Self> {
+        let least = views.iter().map(|&view| store.min(view)).min()?;
+        let span = views.iter().map(|&view| store.max(view)).max()? - least + 1;
+        if !store.is_learning() || views.len() < 3 || span > MAX_TRACKED_SPAN {
+            return None;
+        }
+        let mut by_value = vec![vec![]; span as usize];
+        for (member, &view) in (0..).zip(views) {
+            for value in store.values(view) {
+                by_value[(value - least) as usize].push((member, store.equality(view, value)?));
+            }
+        }
+        Some(Takers { least, by_value })
+    }
+}
+
+/// Like `Distinct`, but it need not look up the others' domains.
+struct LiteralDistinct {
+    takers: Arc<Takers>,
+    view: View,
+    member: u32,
+}
+
+impl Propagate for LiteralDistinct {
+    fn propagate(&mut self, store: &mut Store) -> Fallible {
+        let Some(value) = store.value(self.view) else { return Ok(()) };
+        let takers = &self.takers.by_value[(value - self.takers.least) as usize];
+        store.work += takers.len() as u64;
+        for &(_, takes) in takers.iter().filter(|&&(member, _)| member != self.member) {
+            store.infer_with(!takes, |store, why| store.explain_value(self.view, why))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The item at a variable position, counted from 0.
 
 use std::collections::BTreeMap;
+use std::iter::zip;
 
 use super::Builder;
 use super::supports::{Support, post_supports};
@@ -15,46 +16,49 @@ pub fn post(builder: &mut Builder, index: View, items: &[View], result: View, gu
     builder.engine.add_clause([!guard, index.at_least(0)]);
     builder.engine.add_clause([!guard, index.at_most(items.len() as i64 - 1)]);
     builder.track_values(index, items.len());
-    let is_tied = guard == Lit::TRUE && builder.has_literals(index);
-    if is_tied {
+    // An index into one column of a matrix skips most places.
+    let store = &builder.engine.store;
+    let places = (0..).zip(items.iter().copied());
+    let places = Vec::from_iter(places.filter(|&(place, _)| store.contains(index, place)));
+    let mut choices = None;
+    if guard == Lit::TRUE && builder.has_literals(index) {
+        let lits = Vec::from_iter(places.iter().map(|&(place, _)| builder.equals(index, place)));
+        let items = Vec::from_iter(places.iter().map(|&(_, item)| item));
         let store = &builder.engine.store;
-        if let Some(constants) =
-            items.iter().map(|&item| store.value(item)).collect::<Option<Vec<_>>>()
-        {
-            return post_constants(builder, index, &constants, result);
+        if let Some(values) = items.iter().map(|&x| store.value(x)).collect::<Option<Vec<_>>>() {
+            return post_constants(builder, &lits, &values, result);
         }
-        tie_to_items(builder, index, items, result);
+        tie_to_items(builder, &lits, &items, result);
         if builder.engine.store.value(result).is_some() {
             return;
         }
+        choices = Some(Choices { lits, supports: [0; 2] });
     }
-    let wakes = items.iter().chain([&result]).map(|&view| Wake::Bounds(view));
-    let wakes = wakes.chain([Wake::Domain(index)]);
-    let supports = is_tied.then_some([0; 2]);
-    let propagator = Element { index, items: items.into(), result, supports };
+    let wakes = places.iter().map(|&(_, item)| item).chain([result]).map(Wake::Bounds);
+    let wakes = Vec::from_iter(wakes.chain([Wake::Domain(index)]));
+    let propagator = Element { index, places, result, choices };
     builder.engine.add_propagator(propagator, Cost::Medium, guard, wakes);
 }
 
 /// With learning, clauses say it all: each place gives its value, and each value needs a place.
-fn post_constants(builder: &mut Builder, index: View, items: &[i64], result: View) {
+fn post_constants(builder: &mut Builder, choices: &[Lit], items: &[i64], result: View) {
     let mut places = BTreeMap::<i64, Vec<Lit>>::new();
-    for (place, &item) in (0..).zip(items) {
-        let is_chosen = builder.equals(index, place);
-        if !builder.engine.store.is_false(is_chosen) {
-            places.entry(item).or_default().push(is_chosen);
-        }
+    for (&is_chosen, &item) in zip(choices, items) {
+        places.entry(item).or_default().push(is_chosen);
     }
     post_supports(builder, result, places, Support::Decides);
 }
 
 /// Each place makes its item equal to the result: in bounds, and if they are few in values too.
-fn tie_to_items(builder: &mut Builder, index: View, items: &[View], result: View) {
+fn tie_to_items(builder: &mut Builder, choices: &[Lit], items: &[View], result: View) {
     let widest = items.iter().chain([&result]).map(|&view| builder.width(view)).max().unwrap_or(0);
     let is_small = widest < MAX_TIED_VALUES && widest * items.len() as i64 <= MAX_TIES;
-    for (place, &item) in (0..).zip(items) {
-        let is_chosen = builder.equals(index, place);
-        if is_small && builder.has_room_for_clauses() && !builder.engine.store.is_false(is_chosen) {
-            builder.post_same_values(item, result, is_chosen);
+    for (&is_chosen, &item) in zip(choices, items) {
+        if is_small
+            && builder.has_room_for_clauses()
+            && builder.post_same_values(item, result, is_chosen)
+        {
+            continue;
         }
         builder.at_most(item, result, is_chosen);
         builder.at_most(result, item, is_chosen);
@@ -63,10 +67,18 @@ fn tie_to_items(builder: &mut Builder, index: View, items: &[View], result: View
 
 struct Element {
     index: View,
-    items: Vec<View>,
+    /// Those that the index could take at the root, in order, each with its item.
+    places: Vec<(i64, View)>,
     result: View,
-    /// If the items are tied to the result: for each side, a place that lately allowed its bound.
-    supports: Option<[usize; 2]>,
+    /// If the items are tied to the result.
+    choices: Option<Choices>,
+}
+
+struct Choices {
+    /// For each of the places: whether it is chosen.
+    lits: Vec<Lit>,
+    /// For each side: one of them that lately allowed the result's bound.
+    supports: [usize; 2],
 }
 
 /// Each rule is written for lower bounds. Those of negated views are upper bounds.
@@ -90,20 +102,19 @@ impl Side {
 
 impl Element {
     fn items(&self, side: Side) -> impl Iterator<Item = (i64, View)> {
-        (0..).zip(self.items.iter().map(move |&item| side.of(item)))
+        self.places.iter().map(move |&(place, item)| (place, side.of(item)))
     }
 
     /// For tied items: whether one that can be chosen is as low as the result.
     #[inline]
     fn is_supported(&mut self, store: &Store, side: Side) -> bool {
-        let Some(supports) = &mut self.supports else { return false };
+        let Some(Choices { lits, supports }) = &mut self.choices else { return false };
         let support = &mut supports[side as usize];
         let least = store.min(side.of(self.result));
-        let allows = |&place: &usize| {
-            store.min(side.of(self.items[place])) <= least
-                && store.contains(self.index, place as i64)
+        let allows = |&choice: &usize| {
+            !store.is_false(lits[choice]) && store.min(side.of(self.places[choice].1)) <= least
         };
-        let found = (*support..self.items.len()).chain(0..*support).find(allows);
+        let found = (*support..lits.len()).chain(0..*support).find(allows);
         *support = found.unwrap_or(*support);
         found.is_some()
     }
@@ -131,8 +142,9 @@ impl Element {
             }
         }
         store.infer_lazily(result.at_least(least.min(store.max(result) + 1)), side as u32)?;
-        let chosen = store.value(index).and_then(|place| self.items.get(place as usize));
-        let Some(&item) = chosen else { return Ok(()) };
+        let find = |place| self.places.binary_search_by_key(&place, |own| own.0).ok();
+        let Some(chosen) = store.value(index).and_then(find) else { return Ok(()) };
+        let (_, item) = self.places[chosen];
         let min = store.min(result);
         store.infer_with(side.of(item).at_least(min), |store, why| {
             store.explain_value(index, why);

@@ -4,12 +4,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::backoff::Backoff;
 use crate::engine::{Cost, Engine, Fallible, Propagate, Store, Wake};
 use crate::literal::{Lit, View};
-
-/// It backs off after runs that prune nothing, by one skipped wake-up for each so many of them.
-const IDLE_RUNS_PER_SKIP: u32 = 8;
-const MAX_SKIPS: u32 = 128;
 
 /// Only with learning, and if all the values fit in a word.
 pub fn post(engine: &mut Engine, views: &[View], values: RangeInclusive<i64>, guard: Lit) {
@@ -19,8 +16,7 @@ pub fn post(engine: &mut Engine, views: &[View], values: RangeInclusive<i64>, gu
             views: views.iter().map(|&view| view - first).collect(),
             matched: vec![0; views.len()],
             open: vec![],
-            idle_runs: 0,
-            skips_left: 0,
+            backoff: Backoff::default(),
         };
         let wakes = views.iter().map(|&view| Wake::Domain(view));
         engine.add_propagator(propagator, Cost::High, guard, wakes);
@@ -34,8 +30,7 @@ struct HallSets {
     matched: Vec<u64>,
     /// The members that are not fixed.
     open: Vec<Member>,
-    idle_runs: u32,
-    skips_left: u32,
+    backoff: Backoff,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -132,15 +127,9 @@ impl HallSets {
 
 impl Propagate for HallSets {
     fn propagate(&mut self, store: &mut Store) -> Fallible {
-        if self.skips_left > 0 {
-            self.skips_left -= 1;
-            return Ok(());
-        }
-        let before = store.changes();
-        let result = self.filter(store);
-        let was_useful = result.is_err() || store.changes() > before;
-        self.idle_runs = if was_useful { 0 } else { self.idle_runs.saturating_add(1) };
-        self.skips_left = (self.idle_runs / IDLE_RUNS_PER_SKIP).min(MAX_SKIPS);
+        let mut backoff = self.backoff;
+        let result = backoff.run(store, |store| self.filter(store));
+        self.backoff = backoff;
         result
     }
 }

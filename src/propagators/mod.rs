@@ -2,6 +2,7 @@
 //! A new global constraint gets a file here, and an arm in `post_global`.
 
 mod all_different;
+mod backoff;
 mod builder;
 mod circuit;
 mod custom;

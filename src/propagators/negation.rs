@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::table::not_row;
 use super::{Builder, custom};
 use crate::literal::{Lit, View};
 use crate::model::{Comparison, Error, Global, Sum, Usage};
@@ -49,12 +50,6 @@ fn some_equal(builder: &mut Builder, args: &[View], guard: Lit) -> Result<(), Er
     }
     builder.engine.add_clause(ways);
     Ok(())
-}
-
-fn not_row(builder: &mut Builder, args: &[View], row: &[i64], guard: Lit) {
-    let differences = args.iter().zip(row).map(|(&view, &value)| !builder.equals(view, value));
-    let clause = Vec::from_iter(differences.chain([!guard]));
-    builder.engine.add_clause(clause);
 }
 
 /// The load is highest when some task starts, so only those moments are looked at.

@@ -5,8 +5,23 @@ use crate::engine::{Cost, Fallible, Propagate, Store, Wake};
 use crate::literal::{Lit, View, saturate};
 
 pub fn post(builder: &mut Builder, factors: [View; 2], result: View, guard: Lit) {
+    let store = &builder.engine.store;
+    let is_switch = |view: View| store.min(view) == 0 && store.max(view) == 1;
+    for [switch, amount] in [factors, [factors[1], factors[0]]] {
+        if guard == Lit::TRUE && is_switch(switch) && store.min(amount) >= 0 {
+            return post_switched(builder, switch.at_least(1), amount, result);
+        }
+    }
     let wakes = [factors[0], factors[1], result].map(Wake::Bounds);
     builder.engine.add_propagator(Multiply { factors, result }, Cost::Low, guard, wakes);
+}
+
+/// The result is an amount that is never negative, or else zero. Edges give shorter reasons.
+fn post_switched(builder: &mut Builder, is_on: Lit, amount: View, result: View) {
+    builder.engine.assert(result.at_least(0));
+    builder.engine.add_clause([is_on, result.at_most(0)]);
+    builder.at_most(result, amount, Lit::TRUE);
+    builder.at_most(amount, result, is_on);
 }
 
 /// The least and greatest product within the bounds.
@@ -63,4 +78,20 @@ fn divide(store: &mut Store, x: View, y: View, result: View) -> Fallible {
     } else {
         Ok(())
     }
+}
+
+#[test]
+fn one_with_a_switch_agrees_with_brute_force() {
+    let build = |items: Vec<crate::Expr>| match &items[..] {
+        [switch, amount, rest @ ..] => {
+            (crate::Expr::from(switch.gt(0)) * amount.clone().abs()).eq(crate::sum(rest))
+        }
+        _ => true.into(),
+    };
+    crate::harness::check_constraint(build, |values| match values {
+        [switch, amount, rest @ ..] => {
+            i64::from(*switch > 0) * amount.abs() == rest.iter().sum::<i64>()
+        }
+        _ => true,
+    });
 }

@@ -11,6 +11,8 @@ use crate::engine::{Cost, Fallible, Propagate, Store, Wake};
 use crate::literal::{Lit, View};
 
 const CLAUSE_WORDS_PER_CELL: usize = 4;
+/// With this many rows for each combination that is missing, it pays to forbid those instead.
+const ROWS_PER_MISSING_ROW: usize = 6;
 
 pub fn post(builder: &mut Builder, args: &[View], table: &Arc<[Vec<i64>]>, guard: Lit) {
     let store = &builder.engine.store;
@@ -29,12 +31,55 @@ pub fn post(builder: &mut Builder, args: &[View], table: &Arc<[Vec<i64>]>, guard
     let words = builder.engine.clause_literals() + CLAUSE_WORDS_PER_CELL * rows.len() * args.len();
     let is_small = words <= builder.thresholds.clause_words;
     if guard == Lit::TRUE && is_small && builder.engine.store.is_learning() {
-        return post_clauses(builder, rows.len(), &columns);
+        match missing_rows(&columns, rows.len()) {
+            Some(missing) => forbid(builder, &columns, missing),
+            None => post_clauses(builder, rows.len(), &columns),
+        }
+        return;
     }
     let live = FixedBitSet::with_capacity(rows.len());
     let propagator = Table { table: table.clone(), rows, columns, live };
     let wakes = args.iter().map(|&view| Wake::Domain(view));
     builder.engine.add_propagator(propagator, Cost::Medium, guard, wakes);
+}
+
+/// The combinations of the columns' values that are no row, if they are few.
+fn missing_rows(columns: &[Column], rows: usize) -> Option<Vec<Vec<i64>>> {
+    let most_missing = rows / ROWS_PER_MISSING_ROW;
+    // A combination is a number with a digit for each column.
+    let mut numbers = vec![0; rows];
+    let mut combinations = 1;
+    for Column { groups, .. } in columns {
+        for (digit, group) in groups.iter().enumerate() {
+            group.rows.iter().for_each(|&row| numbers[row as usize] += digit * combinations);
+        }
+        combinations = Some(combinations * groups.len()).filter(|&n| n <= rows + most_missing)?;
+    }
+    let mut is_row = FixedBitSet::with_capacity(combinations);
+    is_row.extend(numbers);
+    let values_of = |mut number: usize| {
+        let digits = columns.iter().map(|Column { groups, .. }| {
+            let value = groups[number % groups.len()].value;
+            number /= groups.len();
+            value
+        });
+        digits.collect()
+    };
+    Some(is_row.zeroes().map(values_of).collect())
+}
+
+fn forbid(builder: &mut Builder, columns: &[Column], missing: Vec<Vec<i64>>) {
+    for Column { view, groups } in columns {
+        builder.restrict(*view, groups.iter().map(|group| group.value), Lit::TRUE);
+    }
+    let views = Vec::from_iter(columns.iter().map(|column| column.view));
+    missing.iter().for_each(|row| not_row(builder, &views, row, Lit::TRUE));
+}
+
+pub fn not_row(builder: &mut Builder, args: &[View], row: &[i64], guard: Lit) {
+    let differences = args.iter().zip(row).map(|(&view, &value)| !builder.equals(view, value));
+    let clause = Vec::from_iter(differences.chain([!guard]));
+    builder.engine.add_clause(clause);
 }
 
 /// With learning, clauses propagate as much, and give far shorter reasons. Each row has a literal,
@@ -171,4 +216,18 @@ fn remove_gap(store: &mut Store, view: View, low: i64, high: i64) -> Fallible {
     } else {
         Ok(())
     }
+}
+
+#[test]
+fn one_that_lacks_few_rows_agrees_with_brute_force() {
+    fn is_row(values: &[i64]) -> bool {
+        values.iter().all(|value| (-2..=2).contains(value)) && values.iter().sum::<i64>() != 4
+    }
+    let build = |items: Vec<crate::Expr>| {
+        let row = |number: i64| {
+            Vec::from_iter((0..items.len() as u32).map(|place| number / 5_i64.pow(place) % 5 - 2))
+        };
+        crate::table(&items, (0..5_i64.pow(items.len() as u32)).map(row).filter(|row| is_row(row)))
+    };
+    crate::harness::check_constraint(build, is_row);
 }

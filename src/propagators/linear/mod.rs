@@ -45,8 +45,10 @@ impl Builder<'_> {
         if !is_exact {
             return self.engine.assert(!guard);
         }
-        if let Some([left, right]) = self.small_pair(&sum) {
-            self.post_same_values(left, right, guard);
+        if let Some([left, right]) = self.small_pair(&sum)
+            && self.post_same_values(left, right, guard)
+        {
+            return;
         }
         self.post_at_most(sum.negated(), guard);
         self.post_at_most(sum, guard);

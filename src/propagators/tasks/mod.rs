@@ -3,6 +3,7 @@
 
 mod disjunctive;
 mod edge_finding;
+mod energy;
 mod interval;
 mod time_table;
 mod timeline;
@@ -43,6 +44,7 @@ pub fn post(builder: &mut Builder, args: &[View], may_pause: &[bool], guard: Lit
     let starts = users.iter().map(|user| Start { view: user.task.start, is_ordered });
     builder.timeline.starts.extend(starts);
     if !is_ordered {
+        energy::post(builder.engine, &users, capacity, guard);
         time_table::post(builder.engine, users, capacity, guard);
     }
 }

@@ -98,10 +98,11 @@ impl Common {
     /// Starts the clock.
     fn limits(&self) -> Limits {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.filter(|&threads| threads > 0).map_or(cores, usize::from);
         let limits = Limits::default();
         Limits {
             // Each thread has a search of its own, so far more than cores would only take memory.
-            threads: self.threads.map_or(cores, usize::from).min(MAX_THREADS_PER_CORE * cores),
+            threads: threads.min(MAX_THREADS_PER_CORE * cores),
             deadline: self.time_limit.and_then(|limit| limits.started.checked_add(limit)),
             work: self.work_limit,
             seed: self.seed,

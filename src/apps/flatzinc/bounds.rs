@@ -21,6 +21,8 @@ fn is_wide(range: &RangeInclusive<i64>) -> bool {
 pub struct Assumptions {
     /// By variable: a domain that holds every solution.
     proved: Vec<Set>,
+    /// By variable: the part of that which is searched.
+    searched: Vec<Set>,
 }
 
 /// Folds each `set_in` into its variable's domain.
@@ -62,8 +64,32 @@ pub fn translate_bounded(program: &Program) -> Result<(Translation, Option<Assum
             break;
         }
     }
-    let translation = translate(program, domains.iter().map(assumed).collect())?;
-    Ok((translation, Some(Assumptions { proved: domains })))
+    let mut searched = Vec::from_iter(domains.iter().map(|domain| domain.within(-LIMIT, LIMIT)));
+    // Bounds that the user gave are followed as far as they can be, unless a sum could overflow.
+    let widest = has_only_given_bounds(program).then(|| translate(program, searched.clone()).ok());
+    let translation = match widest.flatten().filter(|own| own.model.validate().is_ok()) {
+        Some(translation) => translation,
+        None => {
+            searched = domains.iter().map(assumed).collect();
+            translate(program, searched.clone())?
+        }
+    };
+    Ok((translation, Some(Assumptions { proved: domains, searched })))
+}
+
+fn has_only_given_bounds(program: &Program) -> bool {
+    let mut ends = program.variables.iter().map(|own| own.domain.ends());
+    ends.all(|(min, max)| min > i64::MIN && max < i64::MAX)
+}
+
+/// Why a search that had to assume ranges found nothing, if no bounds could have helped it.
+pub fn out_of_range(program: &Program) -> Option<String> {
+    has_only_given_bounds(program).then(|| {
+        format!(
+            "there is no solution in the range that can be searched: values within ±{LIMIT}, \
+             and sums within ±2^61. Scale the numbers down"
+        )
+    })
 }
 
 /// The part of a domain that the search covers.
@@ -89,10 +115,10 @@ impl Assumptions {
             });
         }
         let Ok(needed) = open.model.bounds(open.vars) else { return false };
-        let is_covered = |(domain, needed): (&Set, RangeInclusive<i64>)| {
-            domain.within(*needed.start(), *needed.end()).size()
-                == assumed(domain).within(*needed.start(), *needed.end()).size()
+        let is_covered = |(var, needed): (usize, RangeInclusive<i64>)| {
+            let size = |domain: &Set| domain.within(*needed.start(), *needed.end()).size();
+            size(&self.proved[var]) == size(&self.searched[var])
         };
-        needed.is_none_or(|needed| self.proved.iter().zip(needed).all(is_covered))
+        needed.is_none_or(|needed| needed.into_iter().enumerate().all(is_covered))
     }
 }

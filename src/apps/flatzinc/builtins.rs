@@ -1,14 +1,12 @@
-//! What each FlatZinc constraint means, as a condition of the engine.
+//! What each of FlatZinc's own constraints means, as a condition of the engine.
 
 use anyhow::{Result, bail, ensure};
-use csp::{
-    Condition, Expr, Task, all_different, all_of, any_of, circuit, cumulative, element, max, min,
-    predicate, subcircuit, sum, table,
-};
+use csp::{Condition, Expr, all_of, any_of, element, max, min, predicate, sum, table};
 
+use super::globals::Globals;
 use super::program::{Constraint, Value};
 use super::set::Set;
-use super::terms::Terms;
+use super::terms::{Terms, constants};
 
 /// A function of small domains is listed as a table.
 const MAX_ROWS: u128 = 10_000;
@@ -39,11 +37,6 @@ impl Constraint {
             },
         }
     }
-}
-
-pub fn constants(value: &Value) -> Result<Vec<i64>> {
-    let constants: Option<Vec<i64>> = value.items().iter().map(Value::constant).collect();
-    constants.ok_or_else(|| anyhow::anyhow!("an argument must be fixed"))
 }
 
 pub fn member(item: &Expr, set: &Set) -> Condition {
@@ -117,25 +110,7 @@ impl Terms {
         Ok(if most <= csp::MAX_VALUE { result.ge(-most) & result.le(most) } else { true.into() })
     }
 
-    fn resource(
-        &self,
-        starts: &Value,
-        durations: &Value,
-        demands: Vec<Expr>,
-        capacity: Expr,
-    ) -> Result<Condition> {
-        let (starts, durations) = (self.ints(starts)?, self.ints(durations)?);
-        ensure!(
-            starts.len() == durations.len() && starts.len() == demands.len(),
-            "the arrays differ in length"
-        );
-        Ok(cumulative(
-            starts.iter().zip(&durations).map(|(s, d)| Task::new(s, d)).zip(demands),
-            capacity,
-        ))
-    }
-
-    pub fn meaning(&self, name: &str, args: &[Value]) -> Result<Condition> {
+    pub fn meaning(&self, name: &str, args: &[Value], globals: &mut Globals) -> Result<Condition> {
         let (int, ints, bool, bools) =
             (|v| self.int(v), |v| self.ints(v), |v| self.bool(v), |v| self.bools(v));
         Ok(match (name, args) {
@@ -195,29 +170,8 @@ impl Terms {
             ("bool_clause", [true_ones, false_ones]) => any_of(
                 bools(true_ones)?.into_iter().chain(bools(false_ones)?.into_iter().map(|b| !b)),
             ),
-            ("fzn_all_different_int" | "all_different_int", [items]) => all_different(ints(items)?),
-            ("csp_table", [items, cells]) => {
-                let (items, cells) = (ints(items)?, constants(cells)?);
-                ensure!(
-                    !items.is_empty() && cells.len() % items.len() == 0,
-                    "the table's rows are not whole"
-                );
-                table(&items, cells.chunks(items.len()))
-            }
-            ("fzn_cumulative", [starts, durations, demands, capacity]) => {
-                self.resource(starts, durations, ints(demands)?, int(capacity)?)?
-            }
-            ("csp_disjunctive", [starts, durations]) => {
-                self.resource(starts, durations, vec![1.into(); starts.items().len()], 1.into())?
-            }
-            ("csp_circuit", [nexts, first]) => {
-                circuit(ints(nexts)?.into_iter().map(|next| next - first.constant().unwrap_or(0)))
-            }
-            ("csp_subcircuit", [nexts, first]) => subcircuit(
-                ints(nexts)?.into_iter().map(|next| next - first.constant().unwrap_or(0)),
-            ),
             _ if name.contains("float") => bail!("{}", super::program::NO_FLOATS),
-            _ => bail!("no constraint of this name with {} arguments is known", args.len()),
+            _ => globals.meaning(self, name, args)?,
         })
     }
 }

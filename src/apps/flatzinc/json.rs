@@ -27,8 +27,9 @@ fn set(json: &Json) -> Option<Set> {
     json.as_array()?.iter().map(range).collect::<Option<_>>().map(Set::new)
 }
 
+/// MiniZinc may leave set variables that nothing uses. They have no value, and a use is refused.
 #[derive(Default)]
-struct Names<'a>(FxHashMap<&'a str, Value>);
+struct Names<'a>(FxHashMap<&'a str, Option<Value>>);
 
 impl Names<'_> {
     /// The parser of JSON limits the depth.
@@ -38,8 +39,9 @@ impl Names<'_> {
             (Json::Bool(truth), _) => Value::Bool(*truth),
             (Json::Array(_), _) => Value::Array(values(json)?.into()),
             (Json::String(name), _) => match self.0.get(name.as_str()) {
-                Some(value) => value.clone(),
-                None if is_annotation => Value::Annotation((name.clone(), vec![]).into()),
+                Some(Some(value)) => value.clone(),
+                _ if is_annotation => Value::Annotation((name.clone(), vec![]).into()),
+                Some(None) => bail!("{name:.60}: {NO_SETS}"),
                 None => bail!("{name:.60} is not declared"),
             },
             (_, Some(name)) => Value::Annotation((name.to_owned(), values(&json["args"])?).into()),
@@ -66,21 +68,21 @@ fn program(json: &Json) -> Result<Program> {
             let given = variable.get("rhs").map(|value| names.value(value, false)).transpose()?;
             let kind = variable["type"].as_str().unwrap_or("");
             let is_integral = ["int", "bool"].contains(&kind);
-            ensure!(
-                is_integral || has_value,
-                "{name:.60}: {}",
-                if kind == "float" { NO_FLOATS } else { NO_SETS }
-            );
+            if !is_integral && !has_value {
+                ensure!(kind != "float", "{name:.60}: {NO_FLOATS}");
+                names.0.insert(name, None);
+                continue;
+            }
             let mut domain = None;
             if is_integral && let Some(ranges) = variable.get("domain") {
                 let fault = || format!("{name:.60}: the domain is not a list of ranges");
                 domain = Some(set(ranges).with_context(fault)?);
             }
-            names.0.insert(name, program.declare(domain, kind == "bool", given, None));
+            names.0.insert(name, Some(program.declare(domain, kind == "bool", given, None)));
         }
     }
     for (name, array) in entries(&json["arrays"]) {
-        names.0.insert(name, Value::Array(names.values(&array["a"], false)?.into()));
+        names.0.insert(name, Some(Value::Array(names.values(&array["a"], false)?.into())));
     }
     for constraint in list(&json["constraints"]) {
         let name = constraint["id"].as_str().context("a constraint has no id")?.into();

@@ -13,6 +13,12 @@ predicate array_float_minimum(var float: m, array [int] of var float: x);
 %% csp.mzn
 predicate csp_table(array [int] of var int: x, array [int] of int: cells);
 predicate csp_disjunctive(array [int] of var int: s, array [int] of var int: d);
+predicate csp_regular(
+  array [int] of var int: x, set of int: letters, array [int] of int: next, int: start, set of int: finals
+);
+predicate csp_diffn(
+  array [int] of var int: x, array [int] of var int: y, array [int] of var int: dx, array [int] of var int: dy
+);
 predicate csp_circuit(array [int] of var int: x, int: first);
 predicate csp_subcircuit(array [int] of var int: x, int: first);
 
@@ -45,6 +51,26 @@ predicate fzn_table_bool(array [int] of var bool: x, array [int, int] of bool: t
 predicate fzn_cumulative(
   array [int] of var int: s, array [int] of var int: d, array [int] of var int: r, var int: b
 );
+
+%% fzn_cumulative_opt.mzn
+include "fzn_cumulative.mzn";
+% A task that takes no time holds no resource.
+predicate fzn_cumulative_opt(
+  array [int] of var opt int: s, array [int] of var int: d, array [int] of var int: r, var int: b
+) = fzn_cumulative([deopt(start) | start in s], [occurs(s[i]) * d[i] | i in index_set(s)], array1d(r), b);
+
+%% fzn_disjunctive_opt.mzn
+include "csp.mzn";
+predicate fzn_disjunctive_opt(array [int] of var opt int: s, array [int] of var int: d) =
+  csp_disjunctive([deopt(start) | start in s], [occurs(s[i]) * d[i] | i in index_set(s)]);
+
+%% fzn_disjunctive_strict_opt.mzn
+include "fzn_disjunctive_opt.mzn";
+predicate fzn_disjunctive_strict_opt(array [int] of var opt int: s, array [int] of var int: d) =
+  forall (duration in d) (duration >= 0) /\ fzn_disjunctive_opt(s, d) /\
+  forall (i, j in index_set(d) where i < j /\ (lb(d[i]) <= 0 \/ lb(d[j]) <= 0)) (
+    absent(s[i]) \/ absent(s[j]) \/ deopt(s[i]) + d[i] <= deopt(s[j]) \/ deopt(s[j]) + d[j] <= deopt(s[i])
+  );
 
 %% fzn_disjunctive.mzn
 include "csp.mzn";
@@ -100,14 +126,21 @@ predicate fzn_inverse(array [int] of var int: f, array [int] of var int: invf) =
 
 %% fzn_regular.mzn
 include "csp.mzn";
-% One table of transitions for each step keeps every value on an accepted word.
 predicate fzn_regular(
   array [int] of var int: x, int: Q, int: S, array [int, int] of int: d, int: q0, set of int: F
-) =
-  let {
-    array [int] of var int: word = array1d(x);
-    array [0..length(x)] of var 1..Q: state;
-    array [int] of int: steps = [[q, s, d[q, s]][k] | q in 1..Q, s in 1..S, k in 1..3 where d[q, s] != 0];
-  } in
-    state[0] = q0 /\ state[length(x)] in F /\
-    forall (i in index_set(word)) (word[i] in 1..S /\ csp_table([state[i - 1], word[i], state[i]], steps));
+) = csp_regular(array1d(x), 1..S, array1d(d), q0, F);
+
+%% fzn_regular_set.mzn
+include "csp.mzn";
+predicate fzn_regular_set(
+  array [int] of var int: x, int: Q, set of int: S, array [int, int] of int: d, int: q0, set of int: F
+) = csp_regular(array1d(x), S, [d[q, s] | q in 1..Q, s in S], q0, F);
+predicate fzn_regular(
+  array [int] of var int: x, int: Q, set of int: S, array [int, int] of int: d, int: q0, set of int: F
+) = fzn_regular_set(x, Q, S, d, q0, F);
+
+%% fzn_diffn.mzn
+include "csp.mzn";
+predicate fzn_diffn(
+  array [int] of var int: x, array [int] of var int: y, array [int] of var int: dx, array [int] of var int: dy
+) = csp_diffn(array1d(x), array1d(y), array1d(dx), array1d(dy));

@@ -21,8 +21,10 @@
 //!
 //! The solver checks each solution against every constraint before it is handed on.
 
+mod annotations;
 mod bounds;
 mod builtins;
+mod globals;
 mod install;
 mod json;
 mod output;

@@ -10,13 +10,13 @@ use super::{json, text};
 use crate::io::input::Source;
 use crate::io::{Error, require};
 
-/// A named array counts in each constraint that uses it, since each gets a copy.
+/// A named array counts in each constraint that gets a copy of it.
 const MAX_ARGUMENTS: usize = 50_000_000;
 
 /// A FlatZinc model that is ready to solve.
 pub struct Problem {
     /// For errors.
-    source: Source,
+    pub(super) source: Source,
     pub(super) program: Program,
     pub(super) assumptions: Option<Assumptions>,
     pub(super) translation: Translation,
@@ -37,8 +37,7 @@ impl Problem {
     fn of_source(source: Source) -> Result<Self, Error> {
         let is_json = source.text.trim_start().starts_with('{');
         let mut program = if is_json { json::read(&source) } else { text::read(&source) }?;
-        let args = program.constraints.iter().flat_map(|constraint| &constraint.args);
-        let items: usize = args.map(|arg| arg.items().len()).sum();
+        let items: usize = program.constraints.iter().map(Constraint::copied_items).sum();
         require!(
             items <= MAX_ARGUMENTS,
             "{}: the constraints have more than {MAX_ARGUMENTS} arguments in all",

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use anyhow::anyhow;
 use csp::{Limit, Method, Order, Solver, Stats, Status};
 
+use super::bounds::out_of_range;
 use super::problem::Problem;
 use crate::apps::limits::Limits;
 use crate::io::report::Summary;
@@ -72,15 +74,21 @@ impl Problem {
         if let Some(assumptions) = &self.assumptions
             && !assumptions.lose_nothing(&self.program, outcome.summary.objective)
         {
+            if outcome.summary.status == Status::Infeasible
+                && let Some(cause) = out_of_range(&self.program)
+            {
+                return Err(anyhow!("{}: {cause}", self.source.name).into());
+            }
             outcome.withdraw_proof();
         }
         Ok(outcome)
     }
 
     fn solver(&self, request: &Request, limits: &Limits) -> Solver<'_> {
-        let is_fixed = self.translation.has_search && !request.is_free;
+        let advice = &self.translation.advice;
+        let is_fixed = advice.has_search && !request.is_free;
         let order = if is_fixed { Order::Declared } else { Order::Auto };
-        limits.solver(&self.translation.model).order(order)
+        limits.solver(&self.translation.model).order(order).hints(advice.hints.iter().copied())
     }
 
     fn best(

@@ -1,6 +1,6 @@
 //! What the arguments of a program's constraints are in the model.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use csp::{Condition, Expr, Var};
 
 use super::program::Value;
@@ -12,6 +12,11 @@ pub struct Terms {
     pub domains: Vec<Set>,
     /// A Boolean as a condition, which all its constraints share.
     pub truths: Vec<Option<Condition>>,
+}
+
+pub fn constants(value: &Value) -> Result<Vec<i64>> {
+    let constants: Option<Vec<i64>> = value.items().iter().map(Value::constant).collect();
+    constants.context("an argument must be fixed")
 }
 
 impl Terms {

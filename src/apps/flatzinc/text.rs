@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use winnow::Parser;
 use winnow::ascii::{digit1, hex_digit1, oct_digit1};
 use winnow::combinator::{alt, delimited, opt, preceded, repeat};
@@ -78,6 +78,8 @@ struct Reader<'a> {
     source: &'a Source,
     rest: &'a str,
     names: FxHashMap<&'a str, Value>,
+    /// MiniZinc may leave some that nothing uses. Only a use is refused.
+    set_variables: FxHashSet<&'a str>,
     /// Shared copies of the names of constraints, and of annotations with no arguments.
     predicates: FxHashMap<&'a str, Arc<str>>,
     atoms: FxHashMap<&'a str, Value>,
@@ -85,8 +87,9 @@ struct Reader<'a> {
 }
 
 pub fn read(source: &Source) -> Result<Program> {
-    let (names, predicates, atoms, program) = Default::default();
-    let mut reader = Reader { source, rest: &source.text, names, predicates, atoms, program };
+    let (names, set_variables, predicates, atoms, program) = Default::default();
+    let rest = &source.text;
+    let mut reader = Reader { source, rest, names, set_variables, predicates, atoms, program };
     reader.skip_blanks();
     while !reader.keyword("solve") {
         if reader.rest.is_empty() {
@@ -169,7 +172,11 @@ impl<'a> Reader<'a> {
                 ));
             }
             return match (self.names.get(name), name) {
+                (Some(Value::Array(_)), _) if self.rest.starts_with('[') => self.item_of(name),
                 (Some(value), _) => Ok(value.clone()),
+                _ if !is_annotation && self.set_variables.contains(name) => {
+                    Err(self.source.error_at(place, format!("{name:.60}: {NO_SETS}")))
+                }
                 (_, "true" | "false") => Ok(Value::Bool(name == "true")),
                 _ if is_annotation => Ok(self
                     .atoms
@@ -203,6 +210,18 @@ impl<'a> Reader<'a> {
                 Value::Int(low)
             })
         }
+    }
+
+    /// After the name of an array: `[index]`.
+    fn item_of(&mut self, name: &str) -> Result<Value> {
+        self.expect("[")?;
+        let place = self.place();
+        let index = self.integer("an index")?;
+        self.expect("]")?;
+        let offset = usize::try_from(index.saturating_sub(1)).ok();
+        let item = offset.and_then(|offset| self.names[name].items().get(offset));
+        let fault = || self.source.error_at(place, format!("{name:.60} has no item {index}"));
+        item.cloned().ok_or_else(fault)
     }
 
     fn integer(&mut self, what: &str) -> Result<i64> {
@@ -273,7 +292,12 @@ impl<'a> Reader<'a> {
         let name = self.name()?;
         let annotations = self.annotations()?;
         let given = self.sign("=").then(|| self.value(0, false)).transpose()?;
+        let is_printed = annotations.iter().any(|own| own.call("output_var").is_some());
         let fault = match (&given, length) {
+            (None, None) if is_var && refusal == Some(NO_SETS) && !is_printed => {
+                self.set_variables.insert(name);
+                return Ok(());
+            }
             (None, None) if is_var => refusal,
             (None, _) => Some("this needs a value"),
             (Some(Value::Array(items)), _) if Some(items.len()) != length => {

@@ -1,9 +1,11 @@
 //! A program as a model, variable for variable and constraint for constraint. Those that only name
 //! a condition or shift another variable are helpers, which the solver's presolve removes.
 
-use csp::{Condition, Domain, Expr, Mistake, Model, Origin, Pick, Select, Var};
+use csp::{Condition, Domain, Expr, Mistake, Model, Origin, Var};
 
+use super::annotations::Advice;
 use super::builtins::{Control, member};
+use super::globals::Globals;
 use super::program::{Constraint, Goal, Program, Value};
 use super::set::Set;
 use super::terms::Terms;
@@ -17,7 +19,7 @@ pub struct Translation {
     /// By variable of the program.
     pub vars: Vec<Var>,
     pub objective: Option<Expr>,
-    pub has_search: bool,
+    pub advice: Advice,
 }
 
 /// What is wrong with a program.
@@ -42,10 +44,11 @@ pub fn translate(program: &Program, domains: Vec<Set>) -> Result<Translation, Fa
     let truths =
         program.variables.iter().zip(&vars).map(|(own, var)| own.is_bool.then(|| var.gt(0)));
     let terms = Terms { truths: truths.collect(), vars, domains };
+    let mut globals = Globals::default();
     for (index, constraint) in program.constraints.iter().enumerate() {
         let fault =
             |error: anyhow::Error| Fault { constraint: Some(index), message: error.to_string() };
-        model.require(condition(&terms, constraint).map_err(fault)?);
+        model.require(condition(&terms, constraint, &mut globals).map_err(fault)?);
     }
     for (var, domain) in terms.vars.iter().zip(&terms.domains) {
         if domain.ranges().len() > 1 && !is_listed(domain) {
@@ -62,8 +65,9 @@ pub fn translate(program: &Program, domains: Vec<Set>) -> Result<Translation, Fa
         (Goal::Maximise(_), Some(objective)) => model.maximise(objective),
         (Goal::Satisfy, _) | (_, None) => {}
     }
-    let has_search = add_search(&mut model, &terms, &program.annotations);
-    Ok(Translation { model, vars: terms.vars, objective, has_search })
+    let mut advice = Advice::default();
+    advice.take(&program.annotations, &terms, &mut model);
+    Ok(Translation { model, vars: terms.vars, objective, advice })
 }
 
 fn is_listed(domain: &Set) -> bool {
@@ -90,51 +94,17 @@ fn make_variables(model: &mut Model, program: &Program, domains: &[Set]) -> Vec<
     all.map(|(made, domain)| made.unwrap_or_else(|| make(model, domain))).collect()
 }
 
-fn condition(terms: &Terms, constraint: &Constraint) -> anyhow::Result<Condition> {
+fn condition(
+    terms: &Terms,
+    constraint: &Constraint,
+    globals: &mut Globals,
+) -> anyhow::Result<Condition> {
     let (name, args, control) = constraint.parts();
-    let meaning = terms.meaning(name, args)?;
+    let meaning = terms.meaning(name, args, globals)?;
     Ok(match control {
         Control::None | Control::Equivalent(Value::Bool(true)) => meaning,
         Control::Equivalent(Value::Bool(false)) => !meaning,
         Control::Equivalent(control) => terms.bool(control)?.iff(meaning),
         Control::Implies(control) => terms.bool(control)?.implies(meaning),
     })
-}
-
-/// Returns whether any annotation was a search. The others are ignored.
-fn add_search(model: &mut Model, terms: &Terms, annotations: &[Value]) -> bool {
-    let mut has_search = false;
-    for annotation in annotations {
-        let name = |value: &Value| {
-            if let Value::Annotation(call) = value { call.0.clone() } else { String::new() }
-        };
-        if let Some([steps]) = annotation.call("seq_search") {
-            has_search |= add_search(model, terms, steps.items());
-        } else if let Some([items, select, pick, ..]) =
-            annotation.call("int_search").or(annotation.call("bool_search"))
-            && let Ok(items) = terms.ints(items)
-        {
-            let select = match name(select).as_str() {
-                "first_fail" | "most_constrained" => Select::FirstFail,
-                "anti_first_fail" => Select::AntiFirstFail,
-                "smallest" => Select::Smallest,
-                "largest" => Select::Largest,
-                "max_regret" => Select::MaxRegret,
-                "dom_w_deg" | "impact" => Select::DomWdeg,
-                "random_order" => Select::Random,
-                _ => Select::InOrder,
-            };
-            let pick = match name(pick).as_str() {
-                "indomain_max" | "outdomain_min" => Pick::Max,
-                "indomain_median" | "indomain_middle" => Pick::Median,
-                "indomain_random" | "indomain_split_random" => Pick::Random,
-                "indomain_split" | "indomain_interval" => Pick::Split,
-                "indomain_reverse_split" => Pick::ReverseSplit,
-                _ => Pick::Min,
-            };
-            model.branch(items, select, pick);
-            has_search = true;
-        }
-    }
-    has_search
 }

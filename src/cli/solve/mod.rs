@@ -23,7 +23,12 @@ use printer::Printer;
 /// Solve a FlatZinc model, as text or JSON, with MiniZinc's standard flags
 #[derive(Args)]
 #[command(
-    mut_arg("threads", |arg| arg.short('p').help("Threads to use [default: 1]")),
+    // MiniZinc passes on a flag as often as it was given.
+    args_override_self = true,
+    mut_arg("threads", |arg| arg
+        .short('p')
+        .value_parser(value_parser!(u16).range(0..=1024))
+        .help("Threads to use, or 0 for all cores [default: 1]")),
     mut_arg("seed", |arg| arg.short('r').allow_negative_numbers(true)),
     mut_arg("stats", |arg| arg.short('s').help("Print statistics, as MiniZinc reads them")),
     after_help = "The exit status is 0 whatever the answer, as MiniZinc expects.
@@ -39,8 +44,8 @@ pub struct Solve {
     #[arg(short, long = "all-solutions")]
     all: bool,
     /// Stop after this many solutions, and print each
-    #[arg(short, long = "num-solutions", value_name = "N", value_parser = value_parser!(u64))]
-    number: Option<u64>,
+    #[arg(short, long = "num-solutions", value_name = "N", allow_negative_numbers = true)]
+    number: Option<i64>,
     /// With an objective, print every better solution
     #[arg(short, long)]
     intermediate: bool,
@@ -81,7 +86,7 @@ impl Solve {
             limits.deadline.or(own_limit.and_then(|limit| limits.started.checked_add(limit)));
 
         let files = OutputFile::open_all(&self.common.output, &FORMATS, &[&self.model])?;
-        let is_eager = self.all || self.intermediate || self.number.is_some();
+        let is_eager = self.all || self.intermediate || self.number().is_some();
         let printer = Printer::new(self.format, files, is_eager)?;
         let printer = Arc::new(Mutex::new(printer));
         stop_on_signal(&limits);
@@ -110,7 +115,7 @@ impl Solve {
             };
             if outcome.is_assumed {
                 note(
-                    "The search covered only an assumed range of some variables. Give them bounds for a proof.",
+                    "The search covered only an assumed range of some variables. For a proof, give them bounds within ±5 × 10¹⁰.",
                 );
             }
             let finished = printer.finish(&outcome, self.common.stats);
@@ -120,13 +125,18 @@ impl Solve {
         }
     }
 
+    /// As for Gecode, a number below zero is the same as none.
+    fn number(&self) -> Option<u64> {
+        self.number.and_then(|number| number.try_into().ok())
+    }
+
     fn job(
         &self,
         limits: Limits,
         printer: Arc<Mutex<Printer>>,
     ) -> impl FnOnce() -> Result<Outcome> + use<> {
-        let most = self.number.filter(|&number| number > 0).unwrap_or(u64::MAX);
-        let solutions = if self.all || self.number.is_some() { most } else { 1 };
+        let most = self.number().filter(|&number| number > 0).unwrap_or(u64::MAX);
+        let solutions = if self.all || self.number().is_some() { most } else { 1 };
         let request = Request { solutions, is_free: self.free };
         let path = self.model.clone();
         let progress = self.verbose.then(|| Progress::new(&limits));

@@ -4,6 +4,7 @@
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 
+use super::targets::Targets;
 use crate::engine::Store;
 use crate::literal::{Lit, View};
 
@@ -31,6 +32,9 @@ pub struct Activity {
     pub prefers_least: FixedBitSet,
     /// Whether the phases are those of a solution, which the search then does not overwrite.
     pub guided: bool,
+    /// While they are not, whether the targets come before them.
+    pub is_targeted: bool,
+    targets: Targets,
 }
 
 impl Activity {
@@ -48,6 +52,8 @@ impl Activity {
             phases: (0..variables).map(|var| store.min(View::of(var))).collect(),
             prefers_least: FixedBitSet::with_capacity(variables),
             guided: false,
+            is_targeted: false,
+            targets: Targets::default(),
         };
         passive.for_each(|var| activity.scores[var] = -1.0 - var as f64);
         (1..variables).for_each(|var| activity.insert(var));
@@ -126,11 +132,34 @@ impl Activity {
         }
     }
 
+    /// To be called above the root, before the store goes back.
+    pub fn note_conflict(&mut self, store: &Store) {
+        if self.is_targeted && !self.guided {
+            self.targets.note_conflict(store);
+        }
+    }
+
+    fn phase(&self, var: usize) -> i64 {
+        let target = self.targets.of(var).filter(|_| self.is_targeted && !self.guided);
+        target.unwrap_or(self.phases[var])
+    }
+
+    /// For the Boolean of one value. To take a value says far more than to rule one out.
+    fn take_a_value(&self, store: &Store, boolean: usize) -> Lit {
+        let owner = store.owner(boolean);
+        let is_open = |&equal: &Lit| !store.is_false(equal) && !store.is_true(equal);
+        let aimed = store.value_literal(View::of(owner), self.phase(owner)).filter(is_open);
+        aimed.filter(|_| self.is_targeted).unwrap_or(View::of(boolean).at_least(1))
+    }
+
     fn branch(&self, store: &Store, var: usize) -> Lit {
+        if !self.guided && store.owner(var) != var {
+            return self.take_a_value(store, var);
+        }
         let view = View::of(var);
         let split = self.splits[var];
         let (min, max) = (store.min(view), store.max(view));
-        let phase = if self.guided && self.prefers_least[var] { min } else { self.phases[var] };
+        let phase = if self.guided && self.prefers_least[var] { min } else { self.phase(var) };
         let split = if min < split && split <= max {
             split
         } else if split != NO_SPLIT && max - min > 2 {

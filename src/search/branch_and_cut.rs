@@ -130,16 +130,12 @@ impl<'a> BranchAndCut<'a> {
         self.may_cut && self.root_bound.is_some()
     }
 
-    pub fn work(&self) -> u64 {
-        self.learner.engine.store.work
-    }
-
     /// Goes on for about this much work, and publishes what it finds.
     pub fn step(&mut self, exchange: &Exchange, work: u64) -> Result<(), Limit> {
-        let end = self.work() + work;
-        while self.work() < end {
+        let end = self.learner.work() + work;
+        while self.learner.work() < end {
             exchange.budget.interrupt.check()?;
-            let before = self.work();
+            let before = self.learner.work();
             match self.stage {
                 Stage::Root => self.work_at_root(exchange)?,
                 Stage::BetweenRuns => self.begin(exchange)?,
@@ -151,7 +147,7 @@ impl<'a> BranchAndCut<'a> {
                 }
                 Stage::Running(account) => {
                     let verdict = self.learner.resume(end - before)?;
-                    self.accounts[account].spent += (self.work() - before) as f64;
+                    self.accounts[account].spent += (self.learner.work() - before) as f64;
                     if verdict != Verdict::Paused {
                         self.conclude(account, verdict, exchange);
                     }
@@ -249,7 +245,9 @@ impl<'a> BranchAndCut<'a> {
         self.last_work = match aim {
             Aim::Tree | Aim::Declared => u64::MAX,
             Aim::Dive | Aim::Restricted(_) => {
-                2 * self.work() + PATIENCE + PATIENCE_PER_VARIABLE * self.at_root.len() as u64
+                2 * self.learner.work()
+                    + PATIENCE
+                    + PATIENCE_PER_VARIABLE * self.at_root.len() as u64
             }
         };
         let learner = &mut self.learner;
@@ -269,7 +267,7 @@ impl<'a> BranchAndCut<'a> {
                     self.assumptions = self.restrictions.pick(kind, &self.at_root, learner);
                 }
                 learner.begin(self.assumptions.clone(), Some(RESTRICTED_CONFLICTS))?;
-                learner.lenient = true;
+                learner.firm = 0;
                 guide(learner).begin(Style::Quick);
             }
             Aim::Declared => {

@@ -3,11 +3,11 @@
 //! a term of its own, which starts higher.
 
 use super::exchange::{Exchange, NO_SOLUTION};
+use super::job::Job;
 use super::learning::{Learner, Verdict};
 use super::policy::cores::{CLIMBING_PATIENCE, FIRST_PATIENCE, STEP_DIVISOR};
 use crate::engine::Limit;
 use crate::literal::{Lit, View};
-use crate::model::Sum;
 use crate::propagators::{Builder, Thresholds};
 
 /// A term whose own least value is being sought.
@@ -40,11 +40,14 @@ pub struct Cores<'a> {
     is_paused: bool,
     /// The bound that was known when it began.
     first_bound: i64,
-    own_bound: i64,
+    pub bound: i64,
 }
 
 impl<'a> Cores<'a> {
-    pub fn new(learner: Learner<'a>, cost: &Sum, bound: i64) -> Self {
+    /// The same job must have been loaded before.
+    pub fn new(job: &Job<'a>, bound: i64) -> Self {
+        let loaded = job.for_learning().expect("it was loaded before");
+        let cost = loaded.cost_terms.clone();
         let stratum = cost.terms.iter().map(|&(weight, _)| weight).max().unwrap_or(1);
         let terms = cost.terms.iter().map(|&(weight, x)| Term {
             weight,
@@ -52,7 +55,7 @@ impl<'a> Cores<'a> {
             is_waiting: false,
         });
         Cores {
-            learner,
+            learner: Learner::new(job, loaded, 0),
             terms: terms.collect(),
             constant: cost.constant,
             stratum,
@@ -60,14 +63,14 @@ impl<'a> Cores<'a> {
             patience: FIRST_PATIENCE,
             is_paused: false,
             first_bound: bound,
-            own_bound: bound,
+            bound,
         }
     }
 
     /// How much of the gap below this cost it has closed, from 0 to 1.
     pub fn share_closed(&self, cost: i64) -> f64 {
         let gap = (cost - self.first_bound).max(1);
-        ((self.own_bound - self.first_bound) as f64 / gap as f64).clamp(0.0, 1.0)
+        ((self.bound - self.first_bound) as f64 / gap as f64).clamp(0.0, 1.0)
     }
 
     /// Goes on for about this much work, and publishes what it finds.
@@ -115,7 +118,7 @@ impl<'a> Cores<'a> {
         let least = self.terms.iter().map(|term| term.weight * engine.store.min(term.view));
         let least = self.constant + least.sum::<i64>();
         exchange.raise_bound(least);
-        self.own_bound = least;
+        self.bound = least;
         let slack = (exchange.best_cost() - 1 - least).max(0);
         for term in &self.terms {
             engine.assert(term.view.at_most(engine.store.min(term.view) + slack / term.weight));

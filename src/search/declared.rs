@@ -3,13 +3,15 @@
 use fastrand::Rng;
 
 use crate::engine::{MAX_TRACKED_SPAN, Store};
-use crate::literal::View;
-use crate::model::{Branching, Pick, Select};
+use crate::literal::{Lit, View};
+use crate::model::{Branching, Pick, Select, Sum};
 
 pub struct Declared {
     branchings: Vec<Branching<View>>,
     cursors: Vec<Cursor>,
     rng: Rng,
+    /// A value without a literal takes two decisions. This is the second, and its level.
+    second_half: Option<(Lit, usize)>,
 }
 
 /// At this level, everything before this item of this branching was fixed.
@@ -29,16 +31,59 @@ pub struct Suggestion {
 
 impl Declared {
     pub fn new(branchings: Vec<Branching<View>>, seed: u64) -> Self {
-        Declared { branchings, cursors: vec![], rng: Rng::with_seed(seed) }
+        Declared { branchings, cursors: vec![], rng: Rng::with_seed(seed), second_half: None }
+    }
+
+    /// One that halves each term of a sum towards its least value. It is empty for a single term.
+    pub fn greedy(sum: &Sum, seed: u64) -> Self {
+        let items = sum.terms.iter().map(|&(_, term)| term.into()).collect();
+        let branching = Branching { items, select: Select::InOrder, pick: Pick::Split };
+        Declared::new(Vec::from_iter((sum.terms.len() > 1).then_some(branching)), seed)
+    }
+
+    /// Begins again, with the items of each branching in a random order.
+    pub fn shuffle(&mut self) {
+        self.cursors.clear();
+        self.branchings.iter_mut().for_each(|branching| self.rng.shuffle(&mut branching.items));
     }
 
     pub fn is_empty(&self) -> bool {
         self.branchings.is_empty()
     }
 
+    /// Those of each branching.
+    pub fn variables(&self) -> Vec<Vec<usize>> {
+        let of =
+            |branching: &Branching<View>| branching.items.iter().map(|item| item.var()).collect();
+        self.branchings.iter().map(of).collect()
+    }
+
     /// To be called on a return to `level` that is not followed by a call to `decide`.
     pub fn forget_above(&mut self, level: usize) {
         while self.cursors.pop_if(|cursor| cursor.level > level).is_some() {}
+    }
+
+    /// Like `decide`, for a search whose decisions are literals.
+    pub fn literal(&mut self, store: &mut Store, weight: impl Fn(usize) -> f64) -> Option<Lit> {
+        if let Some((lit, level)) = self.second_half.take()
+            && level == store.level()
+            && !store.is_true(lit)
+            && !store.is_false(lit)
+        {
+            return Some(lit);
+        }
+        let Suggestion { var, low, high } = self.decide(store, weight)?;
+        let view = View::of(var);
+        if high == store.max(view) {
+            return Some(view.at_least(low));
+        }
+        if low > store.min(view) {
+            if let Some(equal) = store.value_literal(view, low).filter(|&l| !store.is_false(l)) {
+                return Some(equal);
+            }
+            self.second_half = Some((view.at_least(low), store.level() + 1));
+        }
+        Some(view.at_most(high))
     }
 
     /// `weight` counts a variable's failures.

@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::budget::Budget;
 use super::outcome::{Outcome, Stats, Status};
+use super::sharing::SharedClauses;
 use super::tree::Tree;
 use crate::engine::Limit;
-use crate::literal::{Lit, MAX_VALUE};
+use crate::literal::MAX_VALUE;
 use crate::model::{Model, Solution, Var};
 
 /// A better solution or a better bound, for [`Solver::solve_with`](crate::Solver::solve_with).
@@ -33,8 +34,7 @@ pub struct Exchange<'a> {
     bound: AtomicI64,
     moves: AtomicU64,
     best: Mutex<Best<'a>>,
-    /// Each with the thread that learnt it.
-    clauses: Mutex<Vec<(usize, Box<[Lit]>)>>,
+    clauses: Mutex<SharedClauses>,
     tree: Mutex<Tree>,
 }
 
@@ -108,6 +108,10 @@ impl<'a> Exchange<'a> {
         self.best.lock().expect("no worker panicked")
     }
 
+    pub(super) fn clauses(&self) -> MutexGuard<'_, SharedClauses> {
+        self.clauses.lock().expect("no worker panicked")
+    }
+
     pub(super) fn tree(&self) -> MutexGuard<'_, Tree> {
         self.tree.lock().expect("no worker panicked")
     }
@@ -154,21 +158,6 @@ impl<'a> Exchange<'a> {
     pub(super) fn stop(&self, limit: Limit) {
         self.lock().stopped.get_or_insert(limit);
         self.budget.interrupt.finished.cancel();
-    }
-
-    /// Publishes `outbox`, and returns what other threads published from `*read` on.
-    pub(super) fn trade_clauses(
-        &self,
-        thread: usize,
-        outbox: &mut Vec<Box<[Lit]>>,
-        read: &mut usize,
-    ) -> Vec<Box<[Lit]>> {
-        let mut clauses = self.clauses.lock().expect("no worker panicked");
-        let news = clauses[*read..].iter().filter(|(author, _)| *author != thread);
-        let news = news.map(|(_, clause)| clause.clone()).collect();
-        clauses.extend(outbox.drain(..).map(|clause| (thread, clause)));
-        *read = clauses.len();
-        news
     }
 
     pub(super) fn outcome(&self, mut stats: Stats) -> Outcome {

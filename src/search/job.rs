@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
         self.load(Engine::new(true, self.budget.interrupt.clone()))
     }
 
-    pub fn for_relaxation(&self, record: &mut Record) -> Result<Loaded, Error> {
+    pub fn with_record(&self, record: &mut Record) -> Result<Loaded, Error> {
         let engine = Engine::new(true, self.budget.interrupt.clone());
         load_with_record(&self.presolved, engine, self.options.thresholds, Some(record))
     }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::activity::{Activity, towards};
 use super::branching::Brancher;
 use super::budget::Budget;
-use super::declared::{Declared, Suggestion};
+use super::declared::Declared;
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::guide::Guide;
 use super::job::Job;
@@ -13,6 +13,8 @@ use super::options::Order;
 use super::outcome::Stats;
 use super::policy::learning::*;
 use super::policy::optimiser::TURN;
+use super::restarts::{Mode, Restarts};
+use super::sharing::SharedClause;
 use crate::engine::{Analyser, Engine, Halt, Limit, Nogood};
 use crate::literal::{Lit, MAX_VALUE, View, saturate};
 use crate::model::{Model, Solution};
@@ -32,6 +34,14 @@ pub enum Verdict {
     Paused,
 }
 
+/// The order that a run follows, before it goes by activity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    Activity,
+    Declared,
+    Greedy,
+}
+
 pub struct Learner<'a> {
     model: &'a Model,
     pub engine: Engine,
@@ -45,21 +55,23 @@ pub struct Learner<'a> {
     pub declared: Declared,
     /// The linear relaxation, if this search has one. It prunes, and it chooses first.
     pub guide: Option<Box<Guide>>,
-    /// Whether the present run begins with the declared order, and whether every run must.
-    pub follows_declared: bool,
+    /// The terms of the cost, each to be made as low as it can be.
+    pub greedy: Declared,
+    /// What the present run decides first, and whether every run must keep to the declared order.
+    pub lead: Lead,
     pub is_strict: bool,
     /// They all live at level 1, so that they cost a learnt clause one level of glue.
     assumptions: Vec<Lit>,
-    /// Whether to pass over an assumption that the earlier ones rule out.
-    pub lenient: bool,
-    conflicts_left: u64,
-    restarts: u64,
-    restart_unit: u64,
+    /// After this many assumptions, one that the earlier ones rule out is passed over.
+    pub firm: usize,
+    /// Whether it keeps few learnt clauses, and judges them by their length.
+    is_forgetful: bool,
+    restarts: Restarts,
     next_reduction: u64,
     reduction_interval: u64,
     reduction_growth: u64,
     /// Short learnt clauses that have not been shared yet, if there is anyone to share with.
-    pub outbox: Option<Vec<Box<[Lit]>>>,
+    pub outbox: Option<Vec<SharedClause>>,
     pub rng: Rng,
     budget: Budget,
     pub stats: Stats,
@@ -68,7 +80,7 @@ pub struct Learner<'a> {
 impl<'a> Learner<'a> {
     /// Each `variant` searches differently, so that threads do not repeat each other.
     pub fn new(job: &Job<'a>, loaded: Loaded, variant: usize) -> Self {
-        let Loaded { engine, mapping, cost, structure, branchings, .. } = loaded;
+        let Loaded { engine, mapping, cost, cost_terms, structure, branchings, .. } = loaded;
         let options = &job.options;
         let store = &engine.store;
         let derived = structure.iter().flat_map(|structure| structure.derived());
@@ -90,7 +102,8 @@ impl<'a> Learner<'a> {
             brancher: has_order.then(brancher),
             declared: Declared::new(branchings, rng.u64(..)),
             guide: None,
-            follows_declared: is_strict,
+            greedy: Declared::greedy(&cost_terms, rng.u64(..)),
+            lead: if is_strict { Lead::Declared } else { Lead::Activity },
             is_strict,
             engine,
             cost,
@@ -99,10 +112,9 @@ impl<'a> Learner<'a> {
             analyser: Analyser::default(),
             activity,
             assumptions: vec![],
-            lenient: false,
-            conflicts_left: 0,
-            restarts: 0,
-            restart_unit: RESTART_UNITS[variant % RESTART_UNITS.len()],
+            firm: usize::MAX,
+            is_forgetful: false,
+            restarts: Restarts::new(variant),
             next_reduction: FIRST_REDUCTION,
             reduction_interval: FIRST_REDUCTION,
             reduction_growth: REDUCTION_GROWTH,
@@ -116,16 +128,29 @@ impl<'a> Learner<'a> {
     /// One with a relaxation. The same job must have been loaded before.
     pub fn guided(job: &Job<'a>, variant: usize) -> Result<Self, Limit> {
         let mut record = Record::default();
-        let mut loaded = job.for_relaxation(&mut record).expect("it was loaded before");
+        let mut loaded = job.with_record(&mut record).expect("it was loaded before");
         let relaxation = Relaxation::new(&mut loaded, record)?;
         let guide = Guide::new(relaxation, &loaded.engine.store, variant);
         Ok(Learner {
             guide: Some(Box::new(guide)),
-            next_reduction: GUIDED_FIRST_REDUCTION,
-            reduction_interval: GUIDED_FIRST_REDUCTION,
-            reduction_growth: GUIDED_REDUCTION_GROWTH,
-            ..Learner::new(job, loaded, variant)
+            ..Learner::new(job, loaded, variant).forgetful()
         })
+    }
+
+    /// For runs under many assumptions. Those share one level, which would make every clause look
+    /// worth keeping.
+    pub fn forgetful(self) -> Self {
+        Learner {
+            is_forgetful: true,
+            next_reduction: FORGETFUL_FIRST_REDUCTION,
+            reduction_interval: FORGETFUL_FIRST_REDUCTION,
+            reduction_growth: FORGETFUL_REDUCTION_GROWTH,
+            ..self
+        }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.engine.store.work
     }
 
     /// About the turns that it would take to load another engine like this one.
@@ -147,8 +172,7 @@ impl<'a> Learner<'a> {
         Halt::survived(self.engine.propagate())
     }
 
-    /// Starts a run under some assumptions, which restarts after `conflicts`, or else when the
-    /// Luby sequence says.
+    /// Starts a run under some assumptions, which restarts after `conflicts`, or else when its mode says.
     pub fn begin(&mut self, assumptions: Vec<Lit>, conflicts: Option<u64>) -> Result<(), Limit> {
         if self.settle()? && self.stats.failures >= self.next_reduction {
             self.engine.reduce_clauses();
@@ -157,15 +181,21 @@ impl<'a> Learner<'a> {
             self.next_reduction = self.stats.failures + self.reduction_interval.max(least_interval);
         }
         self.assumptions = assumptions;
-        self.lenient = false;
+        self.firm = usize::MAX;
         self.declared.forget_above(0);
+        if self.lead == Lead::Greedy {
+            self.greedy.shuffle();
+        }
         // A fixed order gains nothing from a restart, but clauses are dropped only at the root.
         let until_reduction =
             self.is_strict.then(|| self.next_reduction.saturating_sub(self.stats.failures).max(1));
-        self.conflicts_left = conflicts.or(until_reduction).unwrap_or_else(|| {
-            self.restarts += 1;
-            self.restart_unit * luby(self.restarts)
-        });
+        let mode = self.restarts.mode(self.activity.guided);
+        self.activity.is_targeted = mode == Mode::Targeted;
+        match conflicts.or(until_reduction) {
+            Some(conflicts) => self.restarts.begin_for(conflicts),
+            None if self.lead != Lead::Activity => self.restarts.begin(Mode::Steady),
+            None => self.restarts.begin(mode),
+        }
         Ok(())
     }
 
@@ -179,12 +209,11 @@ impl<'a> Learner<'a> {
                 if self.engine.store.level() <= floor || !self.learn(floor)? {
                     return Ok(Verdict::Refuted);
                 }
-                self.conflicts_left = self.conflicts_left.saturating_sub(1);
             } else if self.engine.store.level() < floor {
                 if !Halt::survived(self.assume())? {
                     return Ok(Verdict::Refuted);
                 }
-            } else if self.conflicts_left == 0 {
+            } else if self.restarts.is_due() {
                 if self.is_strict {
                     self.engine.keep_reasons();
                 }
@@ -219,9 +248,9 @@ impl<'a> Learner<'a> {
 
     fn assume(&mut self) -> Result<(), Halt> {
         self.engine.store.push_level();
-        for &lit in &self.assumptions {
+        for (place, &lit) in self.assumptions.iter().enumerate() {
             match self.engine.store.decide(lit) {
-                Err(_) if self.lenient => {}
+                Err(_) if place >= self.firm => {}
                 decided => decided.map_err(Halt::from).and_then(|()| self.engine.propagate())?,
             }
         }
@@ -234,18 +263,14 @@ impl<'a> Learner<'a> {
         if let Some(decision) = self.guide.as_mut().and_then(|guide| guide.decide(store)) {
             return Some(decision);
         }
-        if self.follows_declared
-            && let Some(Suggestion { var, low, high }) =
-                self.declared.decide(store, |var| self.activity.weight(var))
-        {
-            let view = View::of(var);
-            if high == store.max(view) {
-                return Some(view.at_least(low));
-            }
-            return Some(match store.value_literal(view, low) {
-                Some(equal) if low > store.min(view) && !store.is_false(equal) => equal,
-                _ => view.at_most(high),
-            });
+        let weight = |var| self.activity.weight(var);
+        let led = match self.lead {
+            Lead::Activity => None,
+            Lead::Declared => self.declared.literal(store, weight),
+            Lead::Greedy => self.greedy.literal(store, weight),
+        };
+        if led.is_some() {
+            return led;
         }
         let Some(brancher) = &self.brancher else { return self.activity.decide(store) };
         let open_size = |var| store.value(View::of(var)).is_none().then(|| store.size(var));
@@ -261,14 +286,17 @@ impl<'a> Learner<'a> {
         {
             self.engine.blame(|var| brancher.blame(var));
         }
+        self.activity.note_conflict(&self.engine.store);
         if !self.analyser.analyse(&mut self.engine, floor, |lit| self.activity.bump(lit))? {
             return Ok(false);
         }
         self.activity.decay();
         let nogood = &mut self.analyser.nogood;
-        if let Some(guide) = &mut self.guide {
-            // A node's literals share one level, which would make every clause look worth keeping.
+        self.restarts.note_conflict(nogood.glue);
+        if self.is_forgetful {
             nogood.glue = nogood.lits.len().try_into().unwrap_or(u16::MAX);
+        }
+        if let Some(guide) = &mut self.guide {
             guide.forget();
             guide.path.learn(nogood.level, !nogood.lits[0]);
         }
@@ -276,7 +304,8 @@ impl<'a> Learner<'a> {
             && nogood.glue <= SHARED_GLUE
             && nogood.lits.len() <= SHARED_LENGTH
         {
-            outbox.push(nogood.lits.iter().map(|&lit| !lit).collect());
+            let lits = nogood.lits.iter().map(|&lit| !lit).collect();
+            outbox.push(SharedClause { lits, glue: nogood.glue });
         }
         self.activity.unassign(&self.engine.store, nogood.level);
         self.engine.learn(nogood);
@@ -398,10 +427,4 @@ impl<'a> Learner<'a> {
         self.backtrack(0);
         self.engine.add_clause(lits.into_iter().map(|lit| !lit));
     }
-}
-
-/// Term `index` (from 1) of 1, 1, 2, 1, 1, 2, 4, …
-fn luby(index: u64) -> u64 {
-    let power = 1 << index.ilog2();
-    if index == 2 * power - 1 { power } else { luby(index - power + 1) }
 }

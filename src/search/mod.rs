@@ -1,8 +1,12 @@
 //! The solver, and the searches that its options select.
 
 mod activity;
+mod allowance;
+#[cfg(test)]
+mod alone;
 #[cfg(test)]
 mod audit;
+mod bandit;
 mod branch_and_cut;
 mod branching;
 mod budget;
@@ -15,10 +19,12 @@ mod depth_first;
 mod enumerate;
 mod exchange;
 mod forward_checking;
+mod fraction;
 mod guide;
 mod job;
 mod learning;
-mod neighbourhood;
+mod lists;
+mod neighbourhoods;
 mod observer;
 mod optimise;
 mod options;
@@ -28,10 +34,14 @@ mod policy;
 mod portfolio;
 mod prover;
 mod pseudo_costs;
+mod restarts;
 mod restrictions;
+mod sharing;
 mod shortage;
 mod solutions;
 mod stride;
+mod targets;
+mod team;
 mod textbook;
 mod tree;
 mod worker;

@@ -4,8 +4,7 @@
 use super::depth_first::DepthFirst;
 use super::enumerate::Enumerate;
 use super::exchange::{Exchange, NO_SOLUTION};
-use super::learning::{Learner, Verdict};
-use super::neighbourhood::Neighbourhoods;
+use super::learning::{Lead, Learner, Verdict};
 use super::policy::learning::IMPORTED_GLUE;
 use super::policy::optimiser::*;
 use super::stride::Stride;
@@ -35,10 +34,10 @@ enum Aim {
     Improve,
     /// The same, in the order that the model declares.
     Declared,
+    /// The same, with each term of the cost as low as it can be.
+    Greedy,
     /// To refute costs just above the bound.
     Bound,
-    /// A better solution near the best one.
-    Neighbourhood,
 }
 
 #[derive(Clone, Copy)]
@@ -59,14 +58,12 @@ pub struct Optimiser<'a> {
     stride: Stride,
     /// How far above the bound the next attempt to raise it aims, as a power of two.
     bound_step: u32,
-    neighbourhoods: Neighbourhoods,
-    neighbourhood_share: f64,
     /// By aim: the work charged to it.
     spent: [f64; 4],
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(learner: Learner<'a>, thread: usize, neighbourhood_share: f64) -> Self {
+    pub fn new(learner: Learner<'a>, thread: usize) -> Self {
         Optimiser {
             learner,
             thread,
@@ -75,8 +72,6 @@ impl<'a> Optimiser<'a> {
             paused: None,
             stride: Stride::default(),
             bound_step: 0,
-            neighbourhoods: Neighbourhoods::default(),
-            neighbourhood_share,
             spent: [0.0; 4],
         }
     }
@@ -108,8 +103,9 @@ impl<'a> Optimiser<'a> {
         learner.backtrack(0);
         learner.follow_best(exchange, &mut self.known_cost)?;
         if let Some(outbox) = &mut learner.outbox {
-            for clause in exchange.trade_clauses(self.thread, outbox, &mut self.clauses_read) {
-                learner.engine.add_clause_with_glue(clause, IMPORTED_GLUE);
+            let news = exchange.clauses().trade(self.thread, outbox, &mut self.clauses_read);
+            for clause in news {
+                learner.engine.add_clause_with_glue(clause.lits, clause.glue + IMPORTED_GLUE);
             }
         }
         learner.limit_cost(exchange, self.known_cost - 1)
@@ -123,11 +119,13 @@ impl<'a> Optimiser<'a> {
         let has_solution = self.known_cost != NO_SOLUTION;
         let share = |aim| match aim {
             Aim::Declared => (!self.learner.declared.is_empty()).then_some(DECLARED_SHARE),
-            Aim::Improve => Some(1.0 - self.neighbourhood_share),
+            Aim::Improve => Some(1.0),
+            Aim::Greedy => {
+                (has_solution && !self.learner.greedy.is_empty()).then_some(GREEDY_SHARE)
+            }
             Aim::Bound => has_solution.then_some(BOUND_SHARE),
-            Aim::Neighbourhood => has_solution.then_some(self.neighbourhood_share),
         };
-        let aims = [Aim::Declared, Aim::Improve, Aim::Bound, Aim::Neighbourhood].into_iter();
+        let aims = [Aim::Declared, Aim::Improve, Aim::Greedy, Aim::Bound].into_iter();
         let loads = aims.filter_map(|aim| Some((aim, self.spent[aim as usize] / share(aim)?)));
         loads.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Aim::Improve, |(aim, _)| aim)
     }
@@ -136,23 +134,25 @@ impl<'a> Optimiser<'a> {
         self.catch_up(exchange)?;
         let aim = self.next_aim();
         let learner = &mut self.learner;
-        learner.follows_declared = aim == Aim::Declared;
-        // The root already holds that the cost is at most this.
-        let mut target = self.known_cost - 1;
+        learner.lead = match aim {
+            Aim::Declared => Lead::Declared,
+            Aim::Greedy => Lead::Greedy,
+            Aim::Improve | Aim::Bound => Lead::Activity,
+        };
+        let target;
         match aim {
-            Aim::Improve | Aim::Declared => {
-                let wanted = self.stride.target(exchange);
-                let assumptions =
-                    if wanted < target { vec![learner.cost.at_most(wanted)] } else { vec![] };
-                target = wanted;
-                learner.begin(assumptions, None)?;
+            Aim::Improve | Aim::Declared | Aim::Greedy => {
+                target = self.stride.target(exchange);
+                // The root already holds that the cost is below the known one.
+                let is_new = target < self.known_cost - 1;
+                learner
+                    .begin(Vec::from_iter(is_new.then(|| learner.cost.at_most(target))), None)?;
             }
             Aim::Bound => {
                 let bound = exchange.cost_bound();
                 target = (bound + (1 << self.bound_step) - 1).min(bound.midpoint(self.known_cost));
                 learner.begin(vec![learner.cost.at_most(target)], Some(BOUND_CONFLICTS))?;
             }
-            Aim::Neighbourhood => self.neighbourhoods.begin(learner)?,
         }
         Ok(Run { aim, target })
     }
@@ -165,8 +165,7 @@ impl<'a> Optimiser<'a> {
         exchange: &Exchange,
     ) -> bool {
         let is_found = verdict == Verdict::Solution;
-        // A neighbourhood without a solution proves nothing.
-        let is_proved = verdict == Verdict::Refuted && aim != Aim::Neighbourhood;
+        let is_proved = verdict == Verdict::Refuted;
         if is_found {
             self.known_cost = self.learner.publish(exchange);
         }
@@ -175,10 +174,9 @@ impl<'a> Optimiser<'a> {
         }
         match aim {
             _ if verdict == Verdict::Paused => {}
-            Aim::Improve | Aim::Declared => self.stride.record(is_found),
+            Aim::Improve | Aim::Declared | Aim::Greedy => self.stride.record(is_found),
             Aim::Bound if is_proved => self.bound_step = (self.bound_step + 1).min(MAX_DOUBLINGS),
             Aim::Bound => self.bound_step = self.bound_step.saturating_sub(1),
-            Aim::Neighbourhood => self.neighbourhoods.record(verdict),
         }
         is_found || is_proved && self.bound_step > 1
     }

@@ -9,25 +9,25 @@ pub const PREFIXES_PER_THREAD: u64 = 200;
 pub const MAX_CANDIDATES: usize = 500;
 
 pub mod learning {
-    /// Threads take these in turn: how much more each conflict counts than the one before, and the
-    /// conflicts in one unit of the Luby sequence.
+    /// Threads take these in turn: how much more each conflict counts than the one before.
     pub const ACTIVITY_GROWTHS: [f64; 3] = [1.05, 1.02, 1.1];
-    pub const RESTART_UNITS: [u64; 2] = [100, 30];
+    /// After so many conflicts, a shorter trail may become the target.
+    pub const TARGET_CONFLICTS: u64 = 1000;
 
     /// The conflicts before learnt clauses are first thinned out, and how that interval grows.
     pub const FIRST_REDUCTION: u64 = 2000;
     pub const REDUCTION_GROWTH: u64 = 300;
-    /// With a relaxation, clauses are long and the tree holds what is done, so fewer are kept.
-    pub const GUIDED_FIRST_REDUCTION: u64 = 300;
-    pub const GUIDED_REDUCTION_GROWTH: u64 = 10;
+    /// Under many assumptions, clauses are long and seldom apply again, so fewer are kept.
+    pub const FORGETFUL_FIRST_REDUCTION: u64 = 300;
+    pub const FORGETFUL_REDUCTION_GROWTH: u64 = 10;
     /// A reduction reads every clause, so it waits for at least one conflict per so many literals.
     pub const LITERALS_PER_CONFLICT: u64 = 500;
 
     /// Clauses with no more glue and literals than this are worth sending to other threads.
-    pub const SHARED_GLUE: u16 = 2;
-    pub const SHARED_LENGTH: usize = 8;
-    /// The glue that they get there, which lets them be dropped.
-    pub const IMPORTED_GLUE: u16 = 3;
+    pub const SHARED_GLUE: u16 = 4;
+    pub const SHARED_LENGTH: usize = 30;
+    /// The glue that they gain there, which lets most of them be dropped.
+    pub const IMPORTED_GLUE: u16 = 1;
 
     pub const WORK_PER_DECISION: u64 = 20;
 
@@ -37,13 +37,29 @@ pub mod learning {
     pub const LITERALS_PER_VARIABLE: usize = 4;
 }
 
+pub mod restarts {
+    /// The first mode lasts so many conflicts, and later ones multiples of that.
+    pub const EPOCH_CONFLICTS: u64 = 2000;
+    pub const EPOCHS_PER_GROWTH: u64 = 5;
+
+    /// Threads take these in turn: the conflicts in one unit of the Luby sequence.
+    pub const LUBY_UNITS: [u64; 2] = [100, 30];
+
+    /// A focused run has at least so many conflicts. It ends once the average glue over the recent
+    /// span of conflicts passes that over the usual one by the margin.
+    pub const MIN_CONFLICTS: u64 = 20;
+    pub const RECENT_SPAN: u64 = 32;
+    pub const USUAL_SPAN: u64 = 4000;
+    pub const GLUE_MARGIN: f64 = 1.1;
+}
+
 pub mod optimiser {
     /// The engine's work in one turn of the portfolio: a few milliseconds.
     pub const TURN: u64 = 1 << 20;
 
-    /// The shares of work for a declared order and for raising the bound. The complete search and
-    /// neighbourhoods together have 1.
+    /// The shares of work for a declared order, for a greedy one and for raising the bound. The plain search has 1.
     pub const DECLARED_SHARE: f64 = 0.3;
+    pub const GREEDY_SHARE: f64 = 0.1;
     pub const BOUND_SHARE: f64 = 0.03;
     /// A run that achieves something is free, and leaves this much of what its kind was charged.
     pub const CHARGE_AFTER_SUCCESS: f64 = 0.9;
@@ -55,25 +71,80 @@ pub mod optimiser {
     pub const MAX_DOUBLINGS: u32 = 40;
 }
 
+/// What a thread is mostly for.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Alone,
+    /// Something else looks for better solutions.
+    Prover,
+    Finder,
+}
+
+/// A bound counts as a success once it closes this share of the gap.
+pub const MILESTONE: f64 = 0.15;
+
+/// A share counts only when it is near 1: to this power, 0.9 is about a half.
+const STEEPNESS: i32 = 8;
+const MIN_PROMISE: f64 = 0.06;
+
+/// What is left of the turns of a search for bounds: all while it makes headway or is nearly there.
+fn promise(closed: f64, freshness: f64) -> f64 {
+    freshness.max(closed.powi(STEEPNESS)).max(MIN_PROMISE)
+}
+
+/// So far from the first of two numbers towards the second.
+fn between([least, most]: [f64; 2], share: f64) -> f64 {
+    least + (most - least) * share
+}
+
 pub mod neighbourhoods {
-    /// Their share of an engine: of every other one if there are several, of one that is alone, and
-    /// of the rest, where something else improves solutions.
-    pub const SPECIALIST_SHARE: f64 = 0.8;
-    pub const LONE_SHARE: f64 = 0.15;
-    pub const MINOR_SHARE: f64 = 0.03;
+    use super::{Role, between};
+
+    pub const PATIENCE: f64 = 30.0;
+
+    /// Their turns for each of the complete search's.
+    pub fn turns(role: Role, freshness: f64) -> f64 {
+        let range = match role {
+            Role::Alone => [0.12, 0.5],
+            Role::Prover => [0.02, 0.15],
+            Role::Finder => [0.3, 5.0],
+        };
+        between(range, freshness)
+    }
 
     pub const CONFLICTS: u64 = 100;
+    /// Of the runs that find nothing in a row, one in so many looks for another solution.
+    pub const RUNS_PER_SIDEWAYS_RUN: u64 = 2;
+    /// That may cost more than the best: up to the usual gain, times the heat, times a logarithm of
+    /// the runs since the best was found, in these units.
+    pub const HEAT: f64 = 1.5;
+    pub const STALE_RUNS: f64 = 100.0;
+    /// The weight of the latest gain in the usual one.
+    pub const GAIN_WEIGHT: f64 = 0.3;
+    /// What a better solution counts for, if it is not the best.
+    pub const MINOR_SUCCESS: f64 = 0.1;
+
+    /// What a run is charged for each variable that it could hold.
+    pub const WORK_PER_VARIABLE: u64 = 4;
     /// The fraction of variables to set free: at first, its change after a run, and its range.
     pub const FIRST_FRACTION: f64 = 0.15;
     pub const GROWTH: f64 = 1.05;
+    /// The change is greater by this after the first run, by half of it after the second, and so on.
+    pub const FIRST_GROWTH: f64 = 0.4;
     pub const MIN_FRACTION: f64 = 0.001;
     pub const MAX_FRACTION: f64 = 0.95;
 }
 
 pub mod cores {
-    /// Their turns for each of the optimiser's: at least, and in addition once they close the gap.
-    pub const BASE_TURNS: f64 = 0.2;
-    pub const EARNED_TURNS: f64 = 3.0;
+    /// Their turns for each of the optimiser's: at first, and in addition once they close the gap.
+    const BASE_TURNS: f64 = 0.2;
+    const EARNED_TURNS: f64 = 3.0;
+    pub const PATIENCE: f64 = 30.0;
+
+    /// `closed` is the share of the gap that they have closed.
+    pub fn turns(closed: f64, freshness: f64) -> f64 {
+        (BASE_TURNS + EARNED_TURNS * closed * closed) * super::promise(closed, freshness)
+    }
 
     /// The conflicts for their first run.
     pub const FIRST_PATIENCE: u64 = 200;
@@ -166,6 +237,8 @@ pub mod branching {
 }
 
 pub mod relaxed {
+    use super::{STEEPNESS, promise};
+
     /// Its turns for each of the other searches'. Any model gets the first. The next are for a
     /// wholly linear one: during its trial, then at least, and in addition if it closes the gap.
     /// The last is for any model whose gap it closes.
@@ -174,8 +247,7 @@ pub mod relaxed {
     const LINEAR_TURNS: f64 = 0.3;
     const LINEAR_EARNED_TURNS: f64 = 10.0;
     const EARNED_TURNS: f64 = 1.5;
-    /// A share counts only when it is near 1: to this power, 0.9 is about a half.
-    const STEEPNESS: i32 = 8;
+    pub const PATIENCE: f64 = 100.0;
 
     /// What it is owed for each set of assumptions that it decides first.
     pub const PROVER_TURNS_AFTER_SUCCESS: f64 = 0.5;
@@ -191,9 +263,10 @@ pub mod relaxed {
     }
 
     /// `closed` is the share of the gap that the relaxation has closed.
-    pub fn turns(linearity: f64, closed: f64, has_had_trial: bool) -> f64 {
+    pub fn turns(linearity: f64, closed: f64, has_had_trial: bool, freshness: f64) -> f64 {
         let earned = LINEAR_TURNS + LINEAR_EARNED_TURNS * closed * closed;
         let if_linear = if has_had_trial { earned } else { earned.max(TRIAL_TURNS) };
-        BASE_TURNS + linearity.powi(STEEPNESS) * if_linear + EARNED_TURNS * closed.powi(STEEPNESS)
+        let share = linearity.powi(STEEPNESS) * if_linear + EARNED_TURNS * closed.powi(STEEPNESS);
+        BASE_TURNS + share * promise(closed, freshness)
     }
 }

@@ -1,14 +1,12 @@
 //! Solving and optimising: engines and a plugged-in worker take turns on each thread.
 
-use super::branch_and_cut::BranchAndCut;
-use super::cores::Cores;
 use super::depth_first::DepthFirst;
-use super::exchange::{Exchange, NO_SOLUTION, Progress};
+use super::exchange::{Exchange, Progress};
 use super::job::Job;
 use super::learning::Learner;
-use super::optimise::{Optimiser, descend};
-use super::policy::optimiser::TURN;
-use super::policy::{MIN_ENGINE_SHARE, cores, neighbourhoods, relaxed};
+use super::optimise::descend;
+use super::policy::{MIN_ENGINE_SHARE, Role};
+use super::team::Team;
 use super::textbook::{Textbook, Translation};
 use super::worker::{PlugIn, Worker};
 use super::{Method, Outcome, Solver, Stats};
@@ -90,7 +88,7 @@ impl<'a> Solver<'a> {
     ) -> Result<Stats, Error> {
         let _end = EndOnDrop(&exchange.budget.interrupt.finished);
         let share = self.worker_share(thread);
-        let mut engines = (share < 1.0).then(|| self.engines(job, thread, exchange)).transpose()?;
+        let mut team = (share < 1.0).then(|| self.team(job, thread, exchange)).transpose()?;
         let mut worker = match &self.plug_in {
             Some(plug_in) if share > 0.0 => Some((plug_in.make)(thread)),
             _ => None,
@@ -100,30 +98,23 @@ impl<'a> Solver<'a> {
         let mut take_turn = || -> Result<(), Limit> {
             exchange.budget.interrupt.check()?;
             if let Some(worker) = &mut worker
-                && (credit > 0.0 || engines.is_none())
+                && (credit > 0.0 || team.is_none())
             {
                 let before = exchange.best_cost();
                 worker.step(exchange);
                 credit += if exchange.best_cost() < before { 1.0 } else { share - 1.0 };
-            } else if let Some(engines) = &mut engines {
-                engines.step(job, exchange)?;
+            } else if let Some(team) = &mut team {
+                team.step(job, exchange)?;
                 credit += share;
             }
             Ok(())
         };
         while take_turn().map_err(|limit| exchange.stop(limit)).is_ok() {}
-        Ok(engines.map_or_else(Stats::default, |engines| engines.stats()))
+        Ok(team.map_or_else(Stats::default, |team| team.stats()))
     }
 
-    fn engines(
-        &self,
-        job: &Job<'a>,
-        thread: usize,
-        exchange: &Exchange,
-    ) -> Result<Engines<'a>, Error> {
-        let loaded = job.for_learning()?;
-        let is_sum = loaded.cost_terms.terms.len() > 1;
-        let mut learner = Learner::new(job, loaded, thread);
+    fn team(&self, job: &Job<'a>, thread: usize, exchange: &Exchange) -> Result<Team<'a>, Error> {
+        let mut learner = Learner::new(job, job.for_learning()?, thread);
         let has_engine = |&thread: &usize| self.worker_share(thread) < 1.0;
         let is_alone = (0..self.options.threads).filter(has_engine).count() == 1;
         learner.outbox = (!is_alone).then(Vec::new);
@@ -133,117 +124,11 @@ impl<'a> Solver<'a> {
                 self.hints.iter().filter_map(|&(var, v)| Some((self.model.index_of(var).ok()?, v)));
             learner.follow(hints).unwrap_or_else(|limit| exchange.stop(limit));
         }
-        let neighbourhood_share = if thread % 2 == 1 {
-            neighbourhoods::SPECIALIST_SHARE
-        } else if is_alone && self.plug_in.is_none() {
-            neighbourhoods::LONE_SHARE
-        } else {
-            neighbourhoods::MINOR_SHARE
+        let role = match thread % 2 {
+            1 => Role::Finder,
+            _ if is_alone && self.plug_in.is_none() => Role::Alone,
+            _ => Role::Prover,
         };
-        let loading_turns = learner.loading_turns();
-        // They would not keep to a declared order.
-        let has_cores = is_sum && thread == 0 && !learner.is_strict;
-        Ok(Engines {
-            optimiser: Optimiser::new(learner, thread, neighbourhood_share),
-            thread,
-            cores: None,
-            core_credit: if has_cores { -loading_turns } else { NEVER },
-            relaxed: None,
-            // A front end's own search is a better use of the time.
-            relaxed_credit: if self.plug_in.is_none() {
-                relaxed::first_credit(loading_turns, self.options.head_start)
-            } else {
-                NEVER
-            },
-            linearity: job.linearity(),
-        })
-    }
-
-    /// A tiny model is solved before the cores get a turn, so the harness runs them alone.
-    #[cfg(test)]
-    pub(crate) fn solve_by_cores(&self) -> Outcome {
-        let mut report = |_: Progress| {};
-        let job = self.prepare(Purpose::Optimise).unwrap();
-        let exchange = Exchange::new(self.model, job.budget.clone(), &mut report);
-        let mut cores = new_cores(&job, &exchange);
-        while cores.step(&exchange, 100).is_ok() {}
-        exchange.outcome(Stats::default())
-    }
-}
-
-fn new_cores<'a>(job: &Job<'a>, exchange: &Exchange) -> Cores<'a> {
-    let loaded = job.for_learning().expect("the optimiser has loaded the same model");
-    let terms = loaded.cost_terms.clone();
-    Cores::new(Learner::new(job, loaded, 0), &terms, exchange.cost_bound())
-}
-
-/// The engines of one thread.
-struct Engines<'a> {
-    optimiser: Optimiser<'a>,
-    /// Built at its first turn.
-    cores: Option<Cores<'a>>,
-    /// The turns that it is owed.
-    core_credit: f64,
-    /// The same for the search with the relaxation.
-    relaxed: Option<BranchAndCut<'a>>,
-    relaxed_credit: f64,
-    linearity: f64,
-    thread: usize,
-}
-
-/// The credit of a search that gets no turn.
-const NEVER: f64 = f64::NEG_INFINITY;
-
-impl<'a> Engines<'a> {
-    fn step(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
-        if self.relaxed_credit <= 0.0 {
-            let before = self.work_without_relaxation();
-            self.step_without_relaxation(job, exchange)?;
-            // One conflict in a very long sum can take several turns.
-            let turns = ((self.work_without_relaxation() - before) as f64 / TURN as f64).max(1.0);
-            let search = self.relaxed.as_ref();
-            let closed = search.map_or(0.0, |own| own.share_closed(exchange.best_cost()));
-            let has_had_trial = search.is_some_and(BranchAndCut::has_had_trial);
-            self.relaxed_credit += turns * relaxed::turns(self.linearity, closed, has_had_trial);
-            return Ok(());
-        }
-        let search = match &mut self.relaxed {
-            Some(search) => search,
-            none => none.insert(BranchAndCut::new(job, self.thread)?),
-        };
-        let before = search.work();
-        let best = exchange.best_cost();
-        search.step(exchange, TURN)?;
-        // A turn that improves is free. One round of cuts can cost several.
-        if exchange.best_cost() == best {
-            self.relaxed_credit -= (search.work() - before) as f64 / TURN as f64;
-        }
-        Ok(())
-    }
-
-    fn work_without_relaxation(&self) -> u64 {
-        let of_cores = self.cores.as_ref().map_or(0, |cores| cores.learner.engine.store.work);
-        self.optimiser.learner.engine.store.work + of_cores
-    }
-
-    fn step_without_relaxation(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
-        let best = exchange.best_cost();
-        if best == NO_SOLUTION {
-            return self.optimiser.step(exchange);
-        }
-        if self.core_credit > 0.0 {
-            self.core_credit -= 1.0;
-            return self.cores.get_or_insert_with(|| new_cores(job, exchange)).step(exchange, TURN);
-        }
-        let closed = self.cores.as_ref().map_or(0.0, |cores| cores.share_closed(best));
-        self.core_credit += cores::BASE_TURNS + cores::EARNED_TURNS * closed * closed;
-        self.optimiser.step(exchange)
-    }
-
-    fn stats(&self) -> Stats {
-        let mut stats = self.optimiser.learner.stats;
-        self.relaxed.iter().for_each(|own| stats += own.learner.stats);
-        self.cores.iter().for_each(|cores| stats += cores.learner.stats);
-        stats
+        Ok(Team::new(job, learner, thread, role, self.plug_in.is_some()))
     }
 }

@@ -57,7 +57,7 @@ pub struct Prover<'j, 'a> {
 
 impl<'j, 'a> Prover<'j, 'a> {
     pub fn new(job: &'j Job<'a>, learner: Learner<'a>) -> Self {
-        let turns = relaxed::turns(job.linearity(), 0.0, false);
+        let turns = relaxed::turns(job.linearity(), 0.0, false, 1.0);
         let credit = relaxed::first_credit(learner.loading_turns(), job.options.head_start);
         Prover { job, plain: Contender { learner, is_running: false }, guided: None, turns, credit }
     }

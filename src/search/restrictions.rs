@@ -1,8 +1,8 @@
 //! Neighbourhoods for a search with a relaxation: bounds to assume, so that what is left is soon
 //! searched.
 
+use super::fraction::Fraction;
 use super::learning::{Learner, Verdict};
-use super::neighbourhood::Fraction;
 use super::policy::restrictions::*;
 use crate::literal::{Lit, LowerBounds, Signed, View};
 use crate::relaxation::Estimate;

@@ -16,7 +16,7 @@ impl Job<'_> {
 
     fn solve_relaxation(&self) -> Result<(), Halt> {
         let mut record = Record::default();
-        let Ok(mut loaded) = self.for_relaxation(&mut record) else { return Ok(()) };
+        let Ok(mut loaded) = self.with_record(&mut record) else { return Ok(()) };
         let mut relaxation = Relaxation::new(&mut loaded, record)?;
         let engine = &mut loaded.engine;
         let end = engine.store.work + TURNS_BEFORE_LISTING * TURN;

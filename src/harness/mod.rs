@@ -218,6 +218,30 @@ fn relaxed_optima() {
     }
 }
 
+/// These prove nothing, so it is enough that they are never wrong and mostly find the best.
+#[test]
+fn searches_for_solutions_mostly_find_the_best() {
+    let (mut feasible, mut by_moves, mut by_neighbourhoods) = (0, 0, 0);
+    for seed in crate::seeds(640) {
+        let kind = generate::KINDS[seed as usize % generate::KINDS.len()];
+        let mut case = Case::random(kind, None, seed + (1 << 21));
+        let mut solutions = case.brute_force(|_| true);
+        let best = set_objective(&mut case, &mut solutions);
+        if case.model.validate().is_err() {
+            continue;
+        }
+        let found = case.solver().solve_by_local_search(20).objective;
+        assert!(best.is_some() || found.is_none(), "{case}");
+        let Some(start) = solutions.get(solutions.len() / 2) else { continue };
+        feasible += 1;
+        by_moves += u32::from(found == best);
+        let improved = case.solver().improve_by_neighbourhoods(start, 20).objective;
+        by_neighbourhoods += u32::from(improved == best);
+    }
+    let worst = by_moves.min(by_neighbourhoods);
+    assert!(10 * worst > 9 * feasible, "{by_moves} and {by_neighbourhoods} of {feasible}");
+}
+
 /// The example in `docs/architecture.md`.
 #[test]
 fn the_documented_conflict_gives_its_nogood() {

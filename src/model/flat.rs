@@ -131,7 +131,7 @@ impl Constraint {
 }
 
 /// The values of some views, given that of each variable.
-pub(super) fn values_of(views: &[View], values: &[i64]) -> SmallVec<i64, 16> {
+pub fn values_of(views: &[View], values: &[i64]) -> SmallVec<i64, 16> {
     views.iter().map(|view| view.value_at(values[view.var()])).collect()
 }
 

@@ -18,6 +18,7 @@ mod solution;
 mod sum;
 mod task;
 mod variable;
+mod violation;
 
 use std::panic::Location;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -29,7 +30,7 @@ pub use branching::{Pick, Select};
 pub use condition::{Condition, all_of, any_of};
 pub use error::{Error, Mistake, Origin};
 pub use expr::{Expr, element, max, min, sum};
-pub(crate) use flat::{Constraint, Flat, Guard, Kind};
+pub(crate) use flat::{Constraint, Flat, Guard, Kind, values_of};
 pub(crate) use flatten::Purpose;
 pub(crate) use function::Function;
 pub(crate) use global::{Global, Usage};

@@ -81,7 +81,13 @@ impl Model {
         }
     }
 
-    fn run_steps(&self, purpose: Purpose, keep: Keep, aliases: Aliases) -> Result<Presolved, Stop> {
+    /// A flat model with the same solutions, in which each helper still has its whole definition.
+    /// `None` if it is refuted or refused.
+    pub(crate) fn with_definitions(&self) -> Option<Flat> {
+        self.simplified(Purpose::Optimise, Keep::Solutions, Aliases::Merge).ok()
+    }
+
+    fn simplified(&self, purpose: Purpose, keep: Keep, aliases: Aliases) -> Result<Flat, Stop> {
         let mut flat = self.narrowed(purpose, aliases)?;
         range::check(&flat)?;
         simplify::drop_fixed_literals(&mut flat);
@@ -90,6 +96,11 @@ impl Model {
             let aliases = if purpose == Purpose::Explain { Aliases::Keep } else { aliases };
             simplify_in_rounds(&mut flat, aliases)?;
         }
+        Ok(flat)
+    }
+
+    fn run_steps(&self, purpose: Purpose, keep: Keep, aliases: Aliases) -> Result<Presolved, Stop> {
+        let mut flat = self.simplified(purpose, keep, aliases)?;
         // The steps after this see which way each guard works. None of them may replace a variable,
         // since the dropped definitions would still mention it.
         let definitions::Outcome { is_defined, dropped } = definitions::keep_needed(&mut flat);

@@ -3,6 +3,7 @@
 use super::cores::Cores;
 use super::exchange::{Exchange, Progress};
 use super::job::Job;
+use super::local::LocalSearch;
 use super::neighbourhoods::Neighbourhoods;
 use super::{Outcome, Solver, Stats};
 use crate::model::Purpose;
@@ -23,6 +24,16 @@ impl Solver<'_> {
         self.solve_by(|job, exchange| {
             let mut cores = Cores::new(job, exchange.cost_bound());
             while cores.step(exchange, 100).is_ok() {}
+        })
+    }
+
+    pub(crate) fn solve_by_local_search(&self, turns: usize) -> Outcome {
+        self.solve_by(|job, exchange| {
+            let Some(mut search) = LocalSearch::new(job, 0) else { return };
+            for _ in 0..turns {
+                search.step(exchange, WORK_PER_TURN).unwrap();
+                search.audit();
+            }
         })
     }
 

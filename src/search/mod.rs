@@ -24,6 +24,7 @@ mod guide;
 mod job;
 mod learning;
 mod lists;
+mod local;
 mod neighbourhoods;
 mod observer;
 mod optimise;

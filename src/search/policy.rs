@@ -97,6 +97,53 @@ fn between([least, most]: [f64; 2], share: f64) -> f64 {
     least + (most - least) * share
 }
 
+pub mod local {
+    use super::{Role, between};
+
+    pub const PATIENCE: f64 = 15.0;
+
+    /// Its turns for each of the complete search's.
+    pub fn turns(role: Role, freshness: f64) -> f64 {
+        let range = match role {
+            Role::Alone => [0.02, 0.15],
+            Role::Prover => [0.0, 0.0],
+            Role::Finder => [0.06, 3.0],
+        };
+        between(range, freshness)
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct Tactic {
+        /// The weight that the cost gains, where a constraint would gain 1.
+        pub cost_gain: f32,
+        /// By how much each gain outweighs the one before.
+        pub fading: f32,
+        /// The chance of a move that makes things worse, if there is no other.
+        pub noise: f64,
+    }
+
+    /// No one suits all models. The first is given up after so many turns without success, and each
+    /// later one after one more.
+    pub const TACTICS: [Tactic; 4] = [
+        Tactic { cost_gain: 0.1, fading: 1e-4, noise: 0.1 },
+        Tactic { cost_gain: 1.0, fading: 3e-3, noise: 0.0 },
+        Tactic { cost_gain: 0.01, fading: 1e-4, noise: 0.0 },
+        Tactic { cost_gain: 1.0, fading: 1e-4, noise: 0.0 },
+    ];
+    pub const FIRST_PATIENCE: usize = 3;
+
+    /// The moves to try for a constraint, and the most that are made together.
+    pub const SAMPLES: usize = 12;
+    pub const MAX_CHAIN: usize = 3;
+    /// A variable that has moved stays for up to so many steps.
+    pub const MAX_TABU_STEPS: u64 = 5;
+    /// The tries to find a move that is not tabu.
+    pub const PROPOSALS: usize = 2;
+    /// Weights are scaled down by this once they gain so much at a time, but not below the least.
+    pub const MAX_INCREMENT: f32 = 1e4;
+    pub const MIN_WEIGHT: f32 = 1e-2;
+}
+
 pub mod neighbourhoods {
     use super::{Role, between};
 

@@ -7,11 +7,13 @@ use super::cores::Cores;
 use super::exchange::{Exchange, NO_SOLUTION};
 use super::job::Job;
 use super::learning::Learner;
+use super::local::LocalSearch;
 use super::neighbourhoods::Neighbourhoods;
 use super::optimise::Optimiser;
+use super::options::Order;
 use super::outcome::Stats;
 use super::policy::optimiser::TURN;
-use super::policy::{Role, cores, neighbourhoods, relaxed};
+use super::policy::{Role, cores, local, neighbourhoods, relaxed};
 use crate::engine::Limit;
 
 struct Member<S> {
@@ -34,6 +36,7 @@ pub struct Team<'a> {
     cores: Member<Cores<'a>>,
     relaxed: Member<BranchAndCut<'a>>,
     neighbourhoods: Member<Neighbourhoods<'a>>,
+    local: Member<LocalSearch<'a>>,
 }
 
 fn turns(work: u64) -> f64 {
@@ -52,6 +55,7 @@ impl<'a> Team<'a> {
         let loading = learner.loading_turns();
         // The relaxation can keep to an order, but the others cannot.
         let is_free = !learner.is_strict;
+        let has_order = !matches!(job.options.order, Order::Auto | Order::Declared);
         let is_sum = job.presolved.cost_terms.terms.len() > 1;
         let first_credit = relaxed::first_credit(loading, job.options.head_start);
         Team {
@@ -62,6 +66,11 @@ impl<'a> Team<'a> {
             cores: Member::new(is_free && is_sum && thread == 0, -loading, cores::PATIENCE),
             relaxed: Member::new(!has_plug_in, first_credit, relaxed::PATIENCE),
             neighbourhoods: Member::new(is_free, -loading - 1.0, neighbourhoods::PATIENCE),
+            local: Member::new(
+                is_free && !has_order && !has_plug_in,
+                -loading - 1.0,
+                local::PATIENCE,
+            ),
         }
     }
 
@@ -71,14 +80,17 @@ impl<'a> Team<'a> {
             return self.step_relaxed(job, exchange);
         }
         let has_solution = exchange.best_cost() != NO_SOLUTION;
-        let spent = if self.neighbourhoods.turns.is_due() {
+        let spent = if self.local.turns.is_due() {
+            self.step_local(job, exchange)?
+        } else if self.neighbourhoods.turns.is_due() {
             self.step_neighbourhoods(job, exchange)?
         } else {
             let spent = match self.cores.turns.is_due() && has_solution {
                 true => self.step_cores(job, exchange)?,
                 false => self.step_optimiser(exchange)?,
             };
-            let Team { neighbourhoods, role, .. } = self;
+            let Team { local, neighbourhoods, role, .. } = self;
+            local.turns.earn(spent * local::turns(*role, local.turns.freshness()));
             if has_solution {
                 let share = neighbourhoods::turns(*role, neighbourhoods.turns.freshness());
                 neighbourhoods.turns.earn(spent * share);
@@ -128,6 +140,20 @@ impl<'a> Team<'a> {
         Ok(spent)
     }
 
+    fn step_local(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<f64, Limit> {
+        let Member { search, turns: allowance } = &mut self.local;
+        *search = search.take().or_else(|| LocalSearch::new(job, self.thread));
+        let Some(search) = search else {
+            *allowance = Allowance::none();
+            return Ok(0.0);
+        };
+        let before = search.work();
+        let has_improved = search.step(exchange, TURN)?;
+        let spent = turns(search.work() - before);
+        allowance.spend(spent, has_improved);
+        Ok(spent)
+    }
+
     fn step_relaxed(&mut self, job: &Job<'a>, exchange: &Exchange) -> Result<(), Limit> {
         let search = match &mut self.relaxed.search {
             Some(search) => search,
@@ -149,6 +175,7 @@ impl<'a> Team<'a> {
         self.relaxed.search.iter().for_each(|own| stats += own.learner.stats);
         self.cores.search.iter().for_each(|own| stats += own.learner.stats);
         self.neighbourhoods.search.iter().for_each(|own| stats += own.learner.stats);
+        stats.nodes += self.local.search.as_ref().map_or(0, |own| own.steps);
         stats
     }
 }

@@ -41,7 +41,12 @@ fn bad_models_name_their_place() {
             "var 1..3: x;\nconstraint my_rule(x);\nsolve satisfy;",
             "{\"variables\": {},\n \"constraints\": [{\"id\": \"my_rule\", \"args\": []}],\n \"solve\": {\"method\": \"satisfy\"}}",
             "var 0.0..1.0: x;\nsolve satisfy;",
-            "var set of 1..3: x;\nsolve satisfy;",
+            "var set of 1..3: x :: output_var;\nsolve satisfy;",
+            "var set of 1..3: x;\nconstraint set_card(x, 2);\nsolve satisfy;",
+            "{\"variables\": {\"x\": {\"type\": \"set of int\"}}, \"output\": [\"x\"]}",
+            "array [1..1] of int: xs = [4];\nconstraint int_lt(xs[2], 3);\nsolve satisfy;",
+            "var 1..2: x;\nconstraint csp_regular([x], 1..2, [1, 1, 1], 1, {1});\nsolve satisfy;",
+            "var 0..1000000000000: x;\nconstraint int_lin_eq([2], [x], 1800000000000);\nsolve satisfy;",
             "var 1..3: speed;\nconstraint int_le(sped, 2);\nsolve satisfy;",
             "array [1..999999999999] of var int: x;\nsolve satisfy;",
             "var 1..3: x\nsolve satisfy;",
@@ -182,4 +187,70 @@ fn a_power_gets_bounds_from_those_proved_for_its_base() {
     let listed = sandbox.json("solve m.fzn -a");
     assert_eq!(listed["solutions"], serde_json::json!(["cube = -343;\n", "cube = 343;\n"]));
     assert_eq!(listed["complete"], true);
+}
+
+/// What `csp solve` prints with these flags.
+fn answer(flags: &str, model: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.fzn", model);
+    sandbox.stdout(format!("solve m.fzn {flags}").trim())
+}
+
+#[test]
+fn takes_the_flags_that_minizinc_passes_on() {
+    let model = "var 1..3: x :: output_var;\nconstraint int_ne(x, 2);\nconstraint int_lt(1, x);\nsolve satisfy;";
+    for flags in ["-p 0", "-n -1", "-f -f", "-t 9000 -t 8000"] {
+        assert_eq!(answer(flags, model), "x = 3;\n----------\n", "{flags}");
+    }
+}
+
+#[test]
+fn reads_an_item_of_an_array_and_passes_over_an_unused_set() {
+    let text = "var 1..2: a;\nvar 1..2: b;\nvar set of 1..0: unused;
+        array [1..2] of var int: xs :: output_array([1..2]) = [a, b];
+        constraint int_lt(xs[2], xs[1]);\nsolve satisfy;";
+    assert_eq!(answer("", text), "xs = array1d(1..2, [2, 1]);\n----------\n");
+    let json =
+        r#"{"variables": {"unused": {"type": "set of int"}}, "solve": {"method": "satisfy"}}"#;
+    assert_eq!(answer("", json), "----------\n");
+}
+
+#[test]
+fn a_value_in_the_middle_of_a_wide_domain_is_kept() {
+    let pick = |choice: &str, seed: u32| {
+        let model = format!(
+            "var 1..999: x :: output_var;\nsolve :: int_search([x], input_order, {choice}) satisfy;"
+        );
+        let answer = answer(&format!("-r {seed}"), &model);
+        answer["x = ".len()..answer.find(';').unwrap()].parse::<u32>().unwrap()
+    };
+    assert_eq!(pick("indomain_median", 0), 500);
+    let draws = Vec::from_iter((0..8).map(|seed| pick("indomain_random", seed)));
+    assert!(draws.iter().filter(|&&value| value > 250).count() >= 4, "{draws:?}");
+}
+
+#[test]
+fn a_warm_start_is_tried_first() {
+    let model = "var 1..99: x :: output_var;\nvar bool: b :: output_var;
+        solve :: warm_start_array([warm_start([x, 3], [42, 3]), warm_start([b], [true])]) satisfy;";
+    assert_eq!(answer("", model), "x = 42;\nb = true;\n----------\n");
+}
+
+#[test]
+fn very_wide_bounds_are_searched_as_far_as_they_can_be() {
+    let model = "var 0..1000000000000: x :: output_var;\nvar 0..1000000000000: y;
+        constraint int_lin_eq([31, 71], [x, y], 1020000000000);
+        constraint int_lin_eq([68, 23], [x, y], 910000000000);
+        var 0..1000000000000: unused;\nsolve satisfy;";
+    assert_eq!(answer("", model), "x = 10000000000;\n----------\n");
+}
+
+#[test]
+fn a_shared_table_counts_once() {
+    let rows = Vec::from_iter((0..10_000).map(|row| row.to_string())).join(",");
+    let uses = "constraint csp_table([x], rows);\n".repeat(5_001);
+    let model = format!(
+        "array [1..10000] of int: rows = [{rows}];\nvar 1..2: x;\n{uses}constraint bool_clause([], []);\nsolve satisfy;"
+    );
+    assert_eq!(answer("", &model), "=====UNSATISFIABLE=====\n");
 }

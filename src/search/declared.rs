@@ -10,6 +10,8 @@ pub struct Declared {
     branchings: Vec<Branching<View>>,
     cursors: Vec<Cursor>,
     rng: Rng,
+    /// The chance that a value is drawn at random instead.
+    pub noise: f64,
     /// A value without a literal takes two decisions. This is the second, and its level.
     second_half: Option<(Lit, usize)>,
 }
@@ -31,7 +33,13 @@ pub struct Suggestion {
 
 impl Declared {
     pub fn new(branchings: Vec<Branching<View>>, seed: u64) -> Self {
-        Declared { branchings, cursors: vec![], rng: Rng::with_seed(seed), second_half: None }
+        Declared {
+            branchings,
+            cursors: vec![],
+            rng: Rng::with_seed(seed),
+            noise: 0.0,
+            second_half: None,
+        }
     }
 
     /// One that halves each term of a sum towards its least value. It is empty for a single term.
@@ -129,7 +137,8 @@ impl Declared {
         let (min, max) = (store.min(view), store.max(view));
         let middle = min + (max - min) / 2;
         let only = |value| [value, value];
-        let ends = match pick {
+        let is_noisy = self.noise > 0.0 && self.rng.f64() < self.noise;
+        let ends = match if is_noisy { &Pick::Random } else { pick } {
             Pick::Split => [min, middle],
             Pick::ReverseSplit => [middle + 1, max],
             Pick::Min => only(min),

@@ -118,7 +118,8 @@ impl<'a> Optimiser<'a> {
         }
         let has_solution = self.known_cost != NO_SOLUTION;
         let share = |aim| match aim {
-            Aim::Declared => (!self.learner.declared.is_empty()).then_some(DECLARED_SHARE),
+            Aim::Declared if self.learner.declared.is_empty() => None,
+            Aim::Declared => Some(if has_solution { DECLARED_SHARE } else { FIRST_DECLARED_SHARE }),
             Aim::Improve => Some(1.0),
             Aim::Greedy => {
                 (has_solution && !self.learner.greedy.is_empty()).then_some(GREEDY_SHARE)
@@ -139,6 +140,13 @@ impl<'a> Optimiser<'a> {
             Aim::Greedy => Lead::Greedy,
             Aim::Improve | Aim::Bound => Lead::Activity,
         };
+        if aim == Aim::Declared && !learner.is_strict {
+            // An order that has long failed would repeat its early mistakes in every run.
+            let is_stuck =
+                self.known_cost == NO_SOLUTION && learner.stats.failures > CALM_CONFLICTS;
+            let noise = is_stuck.then(|| learner.rng.choice(NOISES)).flatten();
+            learner.declared.noise = noise.unwrap_or(0.0);
+        }
         let target;
         match aim {
             Aim::Improve | Aim::Declared | Aim::Greedy => {

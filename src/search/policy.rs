@@ -61,6 +61,11 @@ pub mod optimiser {
     pub const DECLARED_SHARE: f64 = 0.3;
     pub const GREEDY_SHARE: f64 = 0.1;
     pub const BOUND_SHARE: f64 = 0.03;
+    /// Until there is a solution, a declared order has this share. After so many conflicts, each of
+    /// its runs then picks values at random with one of these chances.
+    pub const FIRST_DECLARED_SHARE: f64 = 1.0;
+    pub const CALM_CONFLICTS: u64 = 300;
+    pub const NOISES: [f64; 4] = [0.0, 0.003, 0.02, 0.2];
     /// A run that achieves something is free, and leaves this much of what its kind was charged.
     pub const CHARGE_AFTER_SUCCESS: f64 = 0.9;
 

@@ -9,8 +9,9 @@ use super::translate::{Fault, Translation, translate};
 
 /// An end beyond this counts as no bound. It leaves the engine room for offsets.
 const LIMIT: i64 = csp::MAX_VALUE / 2;
-/// How far an assumed range reaches from zero, or past the one bound that there is.
-const ASSUMED: i64 = i32::MAX as i64;
+/// How far an assumed range reaches from zero, or past the one bound that there is. It is Gecode's
+/// range, so that a model which takes the least value there is gets the same one.
+const ASSUMED: i64 = i32::MAX as i64 - 1;
 const MAX_ROUNDS: usize = 4;
 
 fn is_wide(range: &RangeInclusive<i64>) -> bool {

@@ -65,23 +65,27 @@ pub fn no_overlap(rectangles: impl IntoIterator<Item = Rectangle>) -> Condition 
 
 #[test]
 fn agrees_with_brute_force() {
-    // Each item serves as a side of several rectangles, and a size may be zero or less.
-    fn sides<T: Clone>(items: &[T], one: T) -> [[T; 4]; 3] {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|place| items.get(place).unwrap_or(&one).clone());
-        [
-            [a.clone(), b.clone(), one.clone(), c.clone()],
-            [c, d.clone(), a.clone(), one.clone()],
-            [d, a, one.clone(), b],
-        ]
+    // Each side of three rectangles is one of four variables or 1, so a size may be zero or less.
+    let precedes = |a: [i64; 4], b: [i64; 4]| a[0] + a[2] <= b[0] || a[1] + a[3] <= b[1];
+    for seed in crate::seeds(60) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let sides = [(); 3].map(|()| [(); 4].map(|()| rng.usize(..6)));
+        let are_apart = |&number: &i64| {
+            let value =
+                |var: usize| if var < 4 { number / 4_i64.pow(var as u32) % 4 - 1 } else { 1 };
+            let [a, b, c] = sides.map(|own| own.map(value));
+            [(a, b), (a, c), (b, c)].iter().all(|&(a, b)| precedes(a, b) || precedes(b, a))
+        };
+        let apart = (0..256).filter(are_apart).count() as u64;
+        for (truth, expected) in [(true, apart), (false, 256 - apart)] {
+            let mut model = crate::Model::new();
+            let vars = model.ints(4, -1..=2);
+            let side = |var: usize| vars.get(var).map_or(1.into(), |&var| Expr::from(var));
+            let sides = sides.map(|own| own.map(side));
+            let rule = no_overlap(sides.map(|[x, y, w, h]| Rectangle::new(x, y, w, h)));
+            model.require(if truth { rule } else { !rule });
+            let count = model.solver().method(crate::Method::Learn).count().unwrap();
+            assert_eq!(count.total, Some(expected), "seed {seed}, {truth}");
+        }
     }
-    let build = |items: Vec<Expr>| {
-        no_overlap(sides(&items, 1.into()).map(|[x, y, w, h]| Rectangle::new(x, y, w, h)))
-    };
-    crate::harness::check_constraint(build, |values| {
-        let all = sides(values, 1);
-        let precedes = |a: [i64; 4], b: [i64; 4]| a[0] + a[2] <= b[0] || a[1] + a[3] <= b[1];
-        [(0, 1), (0, 2), (1, 2)]
-            .iter()
-            .all(|&(a, b)| precedes(all[a], all[b]) || precedes(all[b], all[a]))
-    });
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 
 use super::network::{Effect, Mention, Network};
 use crate::literal::{Lit, LowerBounds, Signed, View};
-use crate::model::{Bounds, Comparison, Constraint, Function, Guard, Kind, values_of};
+use crate::model::{Bounds, Comparison, Constraint, Function, Guard, Kind, Sum, values_of};
 
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -37,12 +37,9 @@ impl Move {
     }
 }
 
-/// The lengths of the trails, to return to.
-#[derive(Clone, Copy, Default)]
-pub struct Mark {
-    values: usize,
-    violations: usize,
-}
+/// A moment since the last `commit`.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
 
 pub struct Assignment {
     pub values: Vec<i64>,
@@ -61,8 +58,8 @@ pub struct Assignment {
     pub work: u64,
 }
 
-fn unit(kind: &Kind, bounds: &Bounds) -> f32 {
-    let Kind::Linear(sum, _) = kind else { return 1.0 };
+/// What one unit of a sum counts for.
+pub fn unit(sum: &Sum, bounds: &Bounds) -> f32 {
     let steps = sum.terms.iter().map(|&(a, x)| a as f32 * (bounds.width(x).max(1) as f32).sqrt());
     sum.terms.len().max(1) as f32 / steps.sum::<f32>().max(1.0)
 }
@@ -75,7 +72,11 @@ impl Assignment {
             level: if let Kind::Linear(sum, _) = kind { sum.constant } else { 0 },
             violation: 0.0,
             weight: 1.0,
-            unit: unit(kind, &network.flat.bounds),
+            unit: if let Kind::Linear(sum, _) = kind {
+                unit(sum, &network.flat.bounds)
+            } else {
+                1.0
+            },
             is_stale: true,
             plain: match kind {
                 _ if place < network.outputs.len() || *guard != Guard::If(Lit::TRUE) => None,
@@ -221,7 +222,7 @@ impl Assignment {
     }
 
     /// A value beyond every domain counts as none.
-    pub fn call(&mut self, function: Function, args: &[View]) -> Option<i64> {
+    fn call(&mut self, function: Function, args: &[View]) -> Option<i64> {
         if function == Function::Element {
             let place = usize::try_from(self.value(args[0])).ok()?;
             return Some(self.value(*args[1..].get(place)?));
@@ -273,23 +274,24 @@ impl Assignment {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { values: self.old_values.len(), violations: self.old_violations.len() }
+        Mark(self.old_violations.len())
     }
 
     /// The rows that have grown worse since the mark.
     pub fn worsened(&self, mark: Mark) -> impl Iterator<Item = u32> {
-        let changed = self.old_violations[mark.violations..].iter();
+        let changed = self.old_violations[mark.0..].iter();
         changed.filter(|&&(row, old)| self.rows[row as usize].violation > old).map(|&(row, _)| row)
     }
 
-    pub fn undo(&mut self, network: &Network, mark: Mark) {
-        for (var, old) in self.old_values.drain(mark.values..).rev() {
+    /// Takes back the changes since the last `commit`.
+    pub fn undo(&mut self, network: &Network) {
+        for (var, old) in self.old_values.drain(..).rev() {
             let value = std::mem::replace(&mut self.values[var], old);
             for &Mention { row, effect } in &network.mentions[var] {
                 self.rows[row as usize].level += effect.replace(value, old, &mut self.counts);
             }
         }
-        for (row, old) in self.old_violations.drain(mark.violations..).rev() {
+        for (row, old) in self.old_violations.drain(..).rev() {
             self.rows[row as usize].violation = old;
         }
     }

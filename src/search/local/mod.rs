@@ -15,9 +15,8 @@ use super::exchange::{Exchange, NO_SOLUTION};
 use super::job::Job;
 use super::policy::local::*;
 use crate::engine::Limit;
-use crate::literal::LowerBounds;
 use crate::model::{Model, Solution};
-use assignment::{Assignment, Mark, Move, nearest};
+use assignment::{Assignment, Move, nearest, unit};
 use network::Network;
 use repair::Repair;
 
@@ -34,9 +33,8 @@ pub struct LocalSearch<'a> {
     assignment: Assignment,
     /// The greatest cost that the last row allows.
     most: i64,
-    /// The least cost that it has seen, and that solution until it is published.
+    /// The least cost that it has seen.
     known_cost: i64,
-    found: Option<Vec<i64>>,
     /// By variable: the step from which it may change again.
     tabu: Vec<u64>,
     pub steps: u64,
@@ -55,17 +53,12 @@ impl<'a> LocalSearch<'a> {
         let bounds = &network.flat.bounds;
         let values = (0..bounds.variables()).map(|var| nearest(&network, var, 0));
         let mut assignment = Assignment::new(&network, values.collect());
-        let terms = &job.presolved.cost_terms.terms;
-        let weights = terms.iter().map(|&(weight, x)| {
-            weight as f32 * (job.presolved.flat.bounds.width(x).max(1) as f32).sqrt()
-        });
-        let unit = terms.len().max(1) as f32 / weights.sum::<f32>().max(1.0);
+        let unit = unit(&job.presolved.cost_terms, &job.presolved.flat.bounds);
         assignment.set_unit(assignment.rows.len() - 1, unit);
         Some(LocalSearch {
             model: job.model,
             most: bounds.max(network.flat.cost) as i64,
             known_cost: NO_SOLUTION,
-            found: None,
             tabu: vec![0; bounds.variables()],
             steps: 0,
             increment: 1.0,
@@ -93,6 +86,7 @@ impl<'a> LocalSearch<'a> {
         {
             self.jump_to(&best);
         }
+        let mut found = None;
         let mut allowed = Ok(());
         while self.work() < end && allowed.is_ok() && self.known_cost > exchange.cost_bound() {
             self.assignment.work += 1;
@@ -101,13 +95,13 @@ impl<'a> LocalSearch<'a> {
                 self.mend(row as usize);
             } else {
                 // To check a solution takes far longer than a move, so only a turn's last is.
-                self.found = Some(self.assignment.values.clone());
+                found = Some(self.assignment.values.clone());
                 self.assignment.work += self.tabu.len() as u64 / 8;
                 self.beat(self.assignment.value(self.network.flat.cost));
             }
         }
-        let has_improved = self.found.is_some() && self.known_cost < exchange.best_cost();
-        if let Some(values) = self.found.take().filter(|_| has_improved) {
+        let has_improved = found.is_some() && self.known_cost < exchange.best_cost();
+        if let Some(values) = found.filter(|_| has_improved) {
             let originals = self.network.flat.originals.iter();
             let values = originals.map(|view| view.value_at(values[view.var()]));
             exchange.accept(self.model.confirm(values.collect()));
@@ -201,7 +195,7 @@ impl<'a> LocalSearch<'a> {
                 next = self.propose(row as usize, &chain.moves, Some(vacated));
             }
         }
-        self.assignment.undo(&self.network, Mark::default());
+        self.assignment.undo(&self.network);
     }
 
     fn add_weight(&mut self, row: usize) {

@@ -141,7 +141,7 @@ impl Shapes {
     }
 }
 
-/// The variables of a circuit, in the order of the trip. Places that it skips come last.
+/// The variables of a circuit, in the order of the trip. A place that it skips stands alone.
 fn route(nexts: &[View], values: &[i64]) -> Vec<usize> {
     let mut is_seen = vec![false; nexts.len()];
     let mut order = vec![];
